@@ -95,7 +95,10 @@ class ApiConventions {
     }
 
     @Bean
-    WebMvcConfigurer apiConfigurer(Gate gate, @Value("${caravan.cluster.region:global}") String region) {
+    WebMvcConfigurer apiConfigurer(
+            Gate gate,
+            @Value("${caravan.cluster.region:global}") String region,
+            @Value("${caravan.api.max-writes-in-flight:512}") int writesInFlight) {
         return new WebMvcConfigurer() {
             @Override
             public void addInterceptors(InterceptorRegistry registry) {
@@ -103,6 +106,8 @@ class ApiConventions {
                     registry.addInterceptor(new RegionCheck(region));
                 }
                 registry.addInterceptor(gate);
+                // Nodes call these, and a join stands in for a heartbeat.
+                registry.addInterceptor(new WritesInFlight(writesInFlight)).excludePathPatterns("/v1/internal/**");
             }
 
             @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.bind.UnsatisfiedServletRequestParameterException;
@@ -54,6 +55,9 @@ final class PlainErrors implements HandlerExceptionResolver, Ordered {
         }
         response.resetBuffer();
         response.setStatus(problem.status());
+        if (problem.status() == Refusal.Kind.TOO_MANY.status() && !response.containsHeader(HttpHeaders.RETRY_AFTER)) {
+            response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+        }
         response.setContentType(CONTENT_TYPE);
         response.setHeader("X-Content-Type-Options", "nosniff");
         try {

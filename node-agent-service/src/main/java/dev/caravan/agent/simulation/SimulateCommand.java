@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,6 +60,12 @@ public final class SimulateCommand implements Callable<Integer> {
     boolean passive;
 
     @Option(
+            names = "--batch-seconds",
+            paramLabel = "N",
+            description = "Report batch tasks complete after this long (default: never).")
+    int batchSeconds;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -68,6 +75,9 @@ public final class SimulateCommand implements Callable<Integer> {
     public Integer call() {
         if (Stream.of(nodes, cpu, memory, racks).anyMatch(number -> number < 1)) {
             throw Refusal.invalid("--nodes, --cpu, --memory and --racks must each be 1 or more.");
+        }
+        if (batchSeconds < 0) {
+            throw Refusal.invalid("--batch-seconds must be 0 or more.");
         }
         Instant now = Instant.now();
         List<Join.Applicant> fleet = IntStream.range(0, nodes)
@@ -88,9 +98,7 @@ public final class SimulateCommand implements Callable<Integer> {
                                     SimulatedVolumes.answer(
                                             requireNonNull(profiles.get(news.nodeId())), volumes.all()));
                 }
-                news.changed()
-                        .forEach(assignment -> SimulatedNodes.answer(assignment, Instant.now())
-                                .ifPresent(entry -> link.join().report(news.nodeId(), entry)));
+                news.changed().forEach(assignment -> run(assignment, link.join()));
             }
 
             @Override
@@ -100,5 +108,14 @@ public final class SimulateCommand implements Callable<Integer> {
         }));
         LOG.info("Simulating {} nodes until interrupted", nodes);
         throw Refusal.forbidden("The cluster refused these nodes: " + refusal.join());
+    }
+
+    private void run(Assignments.Assignment assignment, NodeLink link) {
+        String nodeId = assignment.allocation().nodeId();
+        SimulatedNodes.answer(assignment, Instant.now()).ifPresent(entry -> link.report(nodeId, entry));
+        if (batchSeconds > 0 && SimulatedNodes.isRunningBatch(assignment)) {
+            CompletableFuture.delayedExecutor(batchSeconds, TimeUnit.SECONDS)
+                    .execute(() -> link.report(nodeId, SimulatedNodes.finished(assignment, Instant.now())));
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.caravan.model.allocation.Allocation;
 import dev.caravan.model.allocation.ClientStatus;
 import dev.caravan.model.allocation.TaskState;
 import dev.caravan.model.command.NodeReport;
+import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeProfile;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What a simulated node is, and what it says of the work that it is given. */
 final class SimulatedNodes {
@@ -72,6 +74,27 @@ final class SimulatedNodes {
                 || (live && judged && allocation.clientStatus() == ClientStatus.RUNNING)) {
             return Optional.empty();
         }
+        return Optional.of(
+                entry(assignment, live, live && !judged ? new Allocation.Health(true, now) : allocation.health(), now));
+    }
+
+    /** Whether the cluster knows it to be running, and it is of a kind that ends by itself. */
+    static boolean isRunningBatch(Assignments.Assignment assignment) {
+        Allocation allocation = assignment.allocation();
+        JobType type = assignment.job().type();
+        return allocation.isLive()
+                && allocation.clientStatus() == ClientStatus.RUNNING
+                && (type == JobType.BATCH || type == JobType.SYSBATCH);
+    }
+
+    static NodeReport.Entry finished(Assignments.Assignment assignment, Instant now) {
+        return entry(assignment, false, assignment.allocation().health(), now);
+    }
+
+    private static NodeReport.Entry entry(
+            Assignments.Assignment assignment, boolean live, Allocation.@Nullable Health health, Instant now) {
+        Allocation allocation = assignment.allocation();
+        TaskGroup group = assignment.job().group(allocation.taskGroup()).orElseThrow();
         TaskState state = new TaskState(
                 live ? TaskState.Phase.RUNNING : TaskState.Phase.DEAD,
                 false,
@@ -82,7 +105,7 @@ final class SimulatedNodes {
                 List.of());
         Map<String, TaskState> tasks = new TreeMap<>();
         group.tasks().forEach(task -> tasks.put(task.name(), state));
-        return Optional.of(new NodeReport.Entry(
+        return new NodeReport.Entry(
                 allocation.id(),
                 0,
                 live ? ClientStatus.RUNNING : ClientStatus.COMPLETE,
@@ -90,6 +113,6 @@ final class SimulatedNodes {
                 tasks,
                 null,
                 allocation.deploymentId(),
-                live && !judged ? new Allocation.Health(true, now) : allocation.health()));
+                health);
     }
 }

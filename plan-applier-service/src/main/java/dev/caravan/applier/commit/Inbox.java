@@ -1,42 +1,119 @@
 package dev.caravan.applier.commit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.caravan.model.command.Command;
+import dev.caravan.model.command.GuardedWrite;
+import dev.caravan.model.command.NodeReport;
 import dev.caravan.model.command.Plan;
 import dev.caravan.protocol.log.CommandEnvelope;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.PriorityBlockingQueue;
-import java.util.concurrent.atomic.AtomicLong;
 
-/** The commands that wait to be decided: writes and reports in order of arrival, then plans by priority. */
+/**
+ * The commands that wait to be decided. Writes, reports and plans share the decider evenly by the records that they
+ * carry, so a flood of one kind starves no other. Plans go by priority, and the rest in order of arrival.
+ */
 final class Inbox {
     private static final int CAPACITY = 100_000;
 
-    private record Waiting(int rank, long arrival, CommandEnvelope envelope) {}
+    /** In the order in which ties are settled. */
+    private enum Kind {
+        WRITE,
+        REPORT,
+        PLAN
+    }
 
-    private final BlockingQueue<Waiting> queue = new PriorityBlockingQueue<>(
-            64, Comparator.comparingInt(Waiting::rank).reversed().thenComparingLong(Waiting::arrival));
-    private final Set<UUID> queued = ConcurrentHashMap.newKeySet();
-    private final AtomicLong arrivals = new AtomicLong();
+    private record Waiting(int priority, long arrival, CommandEnvelope envelope) {}
+
+    private final Queue<CommandEnvelope> writes = new ArrayDeque<>();
+    private final WaitingReports reports = new WaitingReports();
+    private final Queue<Waiting> plans = new PriorityQueue<>(
+            Comparator.comparingInt(Waiting::priority).reversed().thenComparingLong(Waiting::arrival));
+    private final Set<UUID> queued = new HashSet<>();
+
+    /** How many records each kind has had decided beyond the kind that was served last. Idling earns no credit. */
+    private final Map<Kind, Integer> ahead = new EnumMap<>(Kind.class);
+
+    private long arrivals;
 
     /** Adds a command, unless it is waiting already or the inbox is full: its sender will try again. */
-    void offer(CommandEnvelope envelope) {
-        if (queue.size() < CAPACITY && queued.add(envelope.id())) {
-            int rank =
-                    envelope.command() instanceof Plan plan ? plan.evaluation().priority() : Integer.MAX_VALUE;
-            queue.add(new Waiting(rank, arrivals.incrementAndGet(), envelope));
+    synchronized void offer(CommandEnvelope envelope) {
+        if (size() >= CAPACITY || queued.contains(envelope.id())) {
+            return;
         }
+        switch (envelope.command()) {
+            case NodeReport _ -> reports.add(envelope);
+            case GuardedWrite _ -> {
+                queued.add(envelope.id());
+                writes.add(envelope);
+            }
+            case Plan plan -> {
+                queued.add(envelope.id());
+                plans.add(new Waiting(plan.evaluation().priority(), arrivals++, envelope));
+            }
+        }
+        notifyAll();
     }
 
-    int size() {
-        return queue.size();
+    synchronized int size() {
+        return queued.size() + reports.size();
     }
 
-    CommandEnvelope take() throws InterruptedException {
-        CommandEnvelope envelope = queue.take().envelope();
+    synchronized CommandEnvelope take() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        while (size() == 0) {
+            wait();
+        }
+        Kind kind = leastServed();
+        CommandEnvelope envelope = switch (kind) {
+            case WRITE -> writes.remove();
+            case REPORT -> reports.remove();
+            case PLAN -> plans.remove().envelope();
+        };
         queued.remove(envelope.id());
+        int level = aheadOf(kind);
+        ahead.replaceAll((_, records) -> Math.max(0, records - level));
+        ahead.put(kind, 1 + recordsIn(envelope.command()));
         return envelope;
+    }
+
+    private Kind leastServed() {
+        Kind least = null;
+        for (Kind kind : Kind.values()) {
+            if (waits(kind) && (least == null || aheadOf(kind) < aheadOf(least))) {
+                least = kind;
+            }
+        }
+        return requireNonNull(least);
+    }
+
+    private int aheadOf(Kind kind) {
+        return ahead.getOrDefault(kind, 0);
+    }
+
+    private boolean waits(Kind kind) {
+        return switch (kind) {
+            case WRITE -> !writes.isEmpty();
+            case REPORT -> reports.size() > 0;
+            case PLAN -> !plans.isEmpty();
+        };
+    }
+
+    private static int recordsIn(Command command) {
+        return switch (command) {
+            case GuardedWrite write -> write.changes().size();
+            case NodeReport report -> report.entries().size();
+            case Plan plan -> plan.steps().size();
+        };
     }
 }

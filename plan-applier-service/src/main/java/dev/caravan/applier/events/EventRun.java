@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.cluster.ControlPlane;
 import dev.caravan.cluster.log.Committed;
 import dev.caravan.cluster.replica.LogTail;
+import dev.caravan.metrics.Meters;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.state.Commit;
 import dev.caravan.protocol.KafkaAccess;
@@ -12,12 +13,14 @@ import dev.caravan.protocol.log.Batch;
 import dev.caravan.web.event.Event;
 import dev.caravan.web.event.EventTopic;
 import dev.caravan.web.event.Events;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -40,6 +43,9 @@ final class EventRun implements AutoCloseable {
     /** Short of the megabyte that Kafka's brokers and clients take by default. */
     private static final int MAX_RECORD_BYTES = 900 << 10;
 
+    private static final Timer DELAY =
+            Meters.timer("caravan_event_delay", "From a commit until Kafka took one of its events.");
+
     private record Destination(String name, long published) {}
 
     private final Map<String, Uuid> topicIds;
@@ -52,6 +58,8 @@ final class EventRun implements AutoCloseable {
             fail(failure);
         }
     };
+    private final Meters.Reporting lag;
+    private volatile long flushedIndex;
     private volatile boolean ended;
 
     private EventRun(ControlPlane cluster, LogTail<Committed> tail, Map<String, Uuid> topicIds) {
@@ -65,6 +73,11 @@ final class EventRun implements AutoCloseable {
         reader = tail.from(
                 Math.max(Collections.min(published.values()) + 1, cluster.log().oldestEventIndex()));
         producer = producer(cluster.settings().kafka());
+        flushedIndex = reader.index();
+        lag = Meters.report(readings -> readings.gauge(
+                        "caravan_event_lag",
+                        "Committed commands whose events Kafka had yet to take at the last checkpoint.")
+                .add((double) Math.max(0, cluster.replica().current().index() - flushedIndex)));
     }
 
     static EventRun start(ControlPlane cluster, LogTail<Committed> tail, Map<String, Uuid> topicIds) {
@@ -102,6 +115,7 @@ final class EventRun implements AutoCloseable {
                 producer.flush();
                 if (!ended && reader.index() > start) {
                     cursors.advanceTo(reader.index());
+                    flushedIndex = reader.index();
                 }
             }
         } catch (InterruptedException | RuntimeException failure) {
@@ -139,6 +153,14 @@ final class EventRun implements AutoCloseable {
     }
 
     private void send(Committed committed) {
+        long committedAt = reader.committedAt().toEpochMilli();
+        Callback timed = (_, failure) -> {
+            if (failure == null) {
+                DELAY.record(System.currentTimeMillis() - committedAt, TimeUnit.MILLISECONDS);
+            } else {
+                fail(failure);
+            }
+        };
         if (committed.batch().restores()) {
             announceRestore(
                     committed.last().term(),
@@ -153,7 +175,7 @@ final class EventRun implements AutoCloseable {
                     var _ = producer.send(
                             new ProducerRecord<>(
                                     topic.name(), null, commit.time().toEpochMilli(), event.key(), json),
-                            stopOnFailure);
+                            timed);
                 }
             }
         }
@@ -169,6 +191,7 @@ final class EventRun implements AutoCloseable {
     @Override
     public void close() {
         ended = true;
+        lag.close();
         producer.close(Duration.ZERO);
     }
 }

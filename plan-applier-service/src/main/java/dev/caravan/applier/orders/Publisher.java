@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.cluster.ClusterKey;
 import dev.caravan.cluster.ControlPlane;
 import dev.caravan.cluster.log.LogSource;
+import dev.caravan.metrics.Meters;
 import dev.caravan.model.allocation.Allocation;
 import dev.caravan.model.state.Change;
 import dev.caravan.model.state.ClusterState;
@@ -16,6 +17,7 @@ import dev.caravan.protocol.Topics;
 import dev.caravan.protocol.log.Batch;
 import dev.caravan.protocol.log.LogRecord;
 import dev.caravan.protocol.node.Downlink;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -40,8 +42,10 @@ public final class Publisher implements AutoCloseable {
     private static final int MAX_LAG = 256;
 
     private static final Duration RETRY = Duration.ofMillis(500);
+    private static final Timer DELAY =
+            Meters.timer("caravan_order_delay", "From a commit until Kafka took the last of its orders.");
 
-    private record Committed(LogRecord record, ClusterState state, List<Change<?>> changes) {}
+    private record Committed(LogRecord record, ClusterState state, List<Change<?>> changes, long nanoTime) {}
 
     private final Sender bus;
     private final NodeKeys keys;
@@ -77,7 +81,7 @@ public final class Publisher implements AutoCloseable {
     }
 
     public void publish(LogRecord record, ClusterState state, List<Change<?>> changes) throws InterruptedException {
-        committed.put(new Committed(record, state, changes));
+        committed.put(new Committed(record, state, changes, System.nanoTime()));
         work.release();
     }
 
@@ -152,6 +156,7 @@ public final class Publisher implements AutoCloseable {
                 .forEach(change -> keys.forget(change.key()));
         if (round.allTaken()) {
             publishedIndex = state.index();
+            batches.forEach(batch -> DELAY.record(System.nanoTime() - batch.nanoTime(), TimeUnit.NANOSECONDS));
         }
     }
 

@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.applier.commit.Decider.Decided;
 import dev.caravan.applier.machine.Bench;
 import dev.caravan.applier.machine.StateMachine;
+import dev.caravan.model.allocation.ClientStatus;
 import dev.caravan.model.audit.AuditEntry;
+import dev.caravan.model.command.Command;
+import dev.caravan.model.command.NodeReport;
 import dev.caravan.model.command.Reply;
 import dev.caravan.model.command.Reply.Outcome;
 import dev.caravan.model.state.Commit;
@@ -16,6 +19,7 @@ import dev.caravan.model.state.Tables;
 import dev.caravan.protocol.log.CommandEnvelope;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -87,5 +91,41 @@ class DeciderTest {
 
         assertThat(List.of(inbox.take(), inbox.take(), inbox.take(), inbox.take()))
                 .containsExactly(register, plans.get(1), plans.get(2), plans.get(0));
+    }
+
+    @Test
+    void aFloodOfReportsAndWritesLeavesPlansTheirShare() throws InterruptedException {
+        Inbox inbox = new Inbox();
+        for (int i = 0; i < 100; i++) {
+            inbox.offer(envelopeOf(new NodeReport("node-" + i, "session", List.of())));
+            inbox.offer(envelopeOf(StateMachine.NOTHING));
+        }
+        CommandEnvelope plan = envelopeOf(bench.plan(bench.register(aService("web", 1))));
+        inbox.take();
+        inbox.offer(plan);
+
+        assertThat(List.of(inbox.take(), inbox.take())).contains(plan);
+    }
+
+    @Test
+    void anAgentsWaitingReportsMergeIntoTheLatestOfEachAllocation() throws InterruptedException {
+        Inbox inbox = new Inbox();
+        inbox.offer(envelopeOf(new NodeReport("oasis", "first", List.of(entry("a", 1), entry("b", 2)))));
+        NodeReport ofAnother = new NodeReport("oasis", "second", List.of(entry("a", 9)));
+        inbox.offer(envelopeOf(ofAnother));
+        inbox.offer(envelopeOf(new NodeReport("oasis", "first", List.of(entry("a", 2), entry("b", 1)))));
+
+        assertThat(inbox.size()).isEqualTo(2);
+        assertThat(inbox.take().command())
+                .isEqualTo(new NodeReport("oasis", "first", List.of(entry("a", 2), entry("b", 2))));
+        assertThat(inbox.take().command()).isEqualTo(ofAnother);
+    }
+
+    private CommandEnvelope envelopeOf(Command command) {
+        return new CommandEnvelope(bench.ids.nextUuid(), START, command);
+    }
+
+    private static NodeReport.Entry entry(String allocationId, long sequence) {
+        return new NodeReport.Entry(allocationId, sequence, ClientStatus.RUNNING, "", Map.of(), null, "", null);
     }
 }

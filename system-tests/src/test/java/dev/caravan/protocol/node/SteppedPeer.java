@@ -15,7 +15,7 @@ public final class SteppedPeer {
     private final String session;
 
     public SteppedPeer(Join.Applicant applicant, String session, RandomGenerator random) {
-        this.peer = new Peer(applicant, false, random);
+        this.peer = new Peer(applicant, false, random, new JobCache());
         this.session = session;
     }
 

@@ -5,6 +5,7 @@ import dev.caravan.cluster.log.Committed;
 import dev.caravan.protocol.log.LogRecord;
 import dev.caravan.protocol.log.Position;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class LogTail<T> implements AutoCloseable {
         }
     }
 
-    private record Held<T>(Committed committed, SingletonSupplier<T> view) {}
+    private record Held<T>(Committed committed, Instant since, SingletonSupplier<T> view) {}
 
     private final ChangeLog log;
     private final Function<Committed, T> view;
@@ -67,7 +68,7 @@ public final class LogTail<T> implements AutoCloseable {
 
     private synchronized void append(Committed committed) {
         end = committed.last().index();
-        recent.put(end, hold(committed));
+        recent.put(end, hold(committed, Instant.now()));
         heldBytes += committed.bytes();
         while (heldBytes > HELD_BYTES && recent.size() > 1) {
             heldBytes -= recent.pollFirstEntry().getValue().committed().bytes();
@@ -83,8 +84,8 @@ public final class LogTail<T> implements AutoCloseable {
         notifyAll();
     }
 
-    private Held<T> hold(Committed committed) {
-        return new Held<>(committed, SingletonSupplier.of(() -> view.apply(committed)));
+    private Held<T> hold(Committed committed, Instant since) {
+        return new Held<>(committed, since, SingletonSupplier.of(() -> view.apply(committed)));
     }
 
     @Override
@@ -98,6 +99,7 @@ public final class LogTail<T> implements AutoCloseable {
         private long index;
         private @Nullable Position position;
         private long reloadsSeen;
+        private Instant committedAt = Instant.EPOCH;
 
         private Reader(long index) {
             synchronized (LogTail.this) {
@@ -111,6 +113,11 @@ public final class LogTail<T> implements AutoCloseable {
             return index;
         }
 
+        /** When the batch last read was committed. Of one that had left memory, when it was decided, which is earlier. */
+        public Instant committedAt() {
+            return committedAt;
+        }
+
         /**
          * The next batch, if there is one or one comes in time.
          *
@@ -122,7 +129,8 @@ public final class LogTail<T> implements AutoCloseable {
             }
             Held<T> next = fetched.isEmpty() ? inMemory() : null;
             if (next == null) {
-                next = hold(Committed.of(fetch()));
+                Committed past = Committed.of(fetch());
+                next = hold(past, past.batch().entries().getLast().commit().time());
             }
             Position previous = next.committed().previous();
             if (previous.index() > index) {
@@ -133,6 +141,7 @@ public final class LogTail<T> implements AutoCloseable {
             }
             position = next.committed().last();
             index = position.index();
+            committedAt = next.since();
             return Optional.of(next.view().obtain());
         }
 

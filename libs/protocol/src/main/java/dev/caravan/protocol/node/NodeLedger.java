@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.caravan.model.allocation.Allocation;
 import dev.caravan.model.command.NodeReport;
 import dev.caravan.model.job.Job;
-import dev.caravan.protocol.Codec;
 import dev.caravan.protocol.node.Assignments.Assignment;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +22,7 @@ final class NodeLedger {
             List.of(Duration.ofSeconds(3), Duration.ofSeconds(6), Duration.ofSeconds(12));
 
     private final String nodeId;
+    private final JobCache jobCache;
     private final Map<String, Assignment> known = new HashMap<>();
     private final Map<String, NodeReport.Entry> unsent = new LinkedHashMap<>();
     private final Map<String, NodeReport.Entry> unconfirmed = new LinkedHashMap<>();
@@ -30,7 +30,8 @@ final class NodeLedger {
     private Instant retryAt = Instant.EPOCH;
     private int repeats;
 
-    NodeLedger(String nodeId) {
+    NodeLedger(String nodeId, JobCache jobCache) {
+        this.jobCache = jobCache;
         this.nodeId = nodeId;
     }
 
@@ -56,7 +57,7 @@ final class NodeLedger {
         lastIndex = order.index();
         Map<String, Job> jobs = new HashMap<>();
         for (byte[] encoded : order.jobs()) {
-            Job job = Codec.decode(encoded, Job.class);
+            Job job = jobCache.decode(encoded);
             jobs.put(job.jobKey().versionKey(job.jobModifyIndex()), job);
         }
         List<Assignment> changed = new ArrayList<>();

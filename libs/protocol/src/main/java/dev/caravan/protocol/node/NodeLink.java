@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,10 @@ public final class NodeLink implements AutoCloseable {
     }
 
     private final Map<String, Peer> peers = new LinkedHashMap<>();
+
+    /** Those with something new to send. The rest are looked over once a tick. */
+    private final Set<Peer> stirred = new LinkedHashSet<>();
+
     private final JoinClient gateway;
     private final Listener listener;
     private final boolean passive;
@@ -67,13 +72,15 @@ public final class NodeLink implements AutoCloseable {
     private volatile boolean closed;
     private volatile @Nullable Bus bus;
     private @Nullable Subscription orders;
+    private long nextSweep = System.nanoTime();
 
     private NodeLink(JoinClient gateway, List<Join.Applicant> nodes, boolean passive, Listener listener) {
         this.gateway = gateway;
         this.passive = passive;
         this.listener = listener;
         RandomGenerator random = new SplittableRandom();
-        nodes.forEach(node -> peers.put(node.id(), new Peer(node, passive, random)));
+        JobCache jobs = new JobCache();
+        nodes.forEach(node -> peers.put(node.id(), new Peer(node, passive, random, jobs)));
     }
 
     /**
@@ -90,7 +97,9 @@ public final class NodeLink implements AutoCloseable {
 
     /** Reports an allocation's whole state, replacing any report on it not yet sent. The link numbers the entry. */
     public synchronized void report(String nodeId, NodeReport.Entry entry) {
-        peer(nodeId).ledger().report(entry);
+        Peer peer = peer(nodeId);
+        peer.ledger().report(entry);
+        stirred.add(peer);
         toSend.release();
     }
 
@@ -172,6 +181,7 @@ public final class NodeLink implements AutoCloseable {
         }
         synchronized (this) {
             request.nodes().forEach(node -> peer(node.id()).joined(node, answer, Instant.now()));
+            nextSweep = System.nanoTime();
         }
         listener.joined(answer.region(), answer.acl());
         toSend.release();
@@ -218,7 +228,12 @@ public final class NodeLink implements AutoCloseable {
 
     private synchronized List<Sealed> dueMessages(Instant now) {
         List<Sealed> due = new ArrayList<>();
-        peers.values().forEach(peer -> peer.addDue(now, due));
+        boolean sweep = System.nanoTime() - nextSweep >= 0;
+        if (sweep) {
+            nextSweep = System.nanoTime() + TICK.toNanos();
+        }
+        (sweep ? peers.values() : stirred).forEach(peer -> peer.addDue(now, due));
+        stirred.clear();
         return due;
     }
 

@@ -31,11 +31,11 @@ final class Peer {
     private Instant nextBeat = Instant.MAX;
     private Instant answerDue = Instant.MAX;
 
-    Peer(Join.Applicant applicant, boolean passive, RandomGenerator random) {
+    Peer(Join.Applicant applicant, boolean passive, RandomGenerator random, JobCache jobs) {
         this.applicant = applicant;
         this.passive = passive;
         this.random = random;
-        this.ledger = new NodeLedger(applicant.id());
+        this.ledger = new NodeLedger(applicant.id(), jobs);
     }
 
     /** How long to wait for the answer to a heartbeat. */

@@ -22,7 +22,7 @@ class NodeLedgerTest {
     private final Allocation allocation = Allocation.placed("a", job, "app", 0, "e", aNode("oasis"), Grant.of(1, 1, 1));
     private final NodeReport.Entry running =
             new NodeReport.Entry("a", 0, ClientStatus.RUNNING, "", Map.of(), null, "", null);
-    private final NodeLedger ledger = new NodeLedger("oasis");
+    private final NodeLedger ledger = new NodeLedger("oasis", new JobCache());
 
     @Test
     void takesOrdersOnlyInSequenceAfterAWholeSet() {

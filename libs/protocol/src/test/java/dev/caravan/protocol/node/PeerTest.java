@@ -22,7 +22,7 @@ class PeerTest {
 
     private final Join.Applicant oasis = new Join.Applicant("oasis", "secret", aProfile("oasis", 1, 1));
     private final NodeKey key = new NodeKey("oasis", new byte[32]);
-    private final Peer peer = new Peer(oasis, false, new SplittableRandom(1));
+    private final Peer peer = new Peer(oasis, false, new SplittableRandom(1), new JobCache());
 
     @BeforeEach
     void joinAndTakeAWholeSet() {
