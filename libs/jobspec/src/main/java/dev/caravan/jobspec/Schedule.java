@@ -5,16 +5,20 @@ import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import dev.caravan.model.job.Job;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -66,20 +70,27 @@ public final class Schedule {
     private static final Pattern LONG_NAME_ENDING = Pattern.compile(
             "(?<=[A-Z]{3})(DAY|SDAY|NESDAY|RSDAY|URDAY|UARY|RUARY|CH|IL|E|Y|UST|TEMBER|OBER|EMBER)(?![A-Z])");
 
+    private static final Pattern NEAREST_WEEKDAY = Pattern.compile("0?([1-9]|[12]\\d|3[01])W");
+    private static final Duration WIDEST_SHIFT = Duration.ofDays(2);
     private static final int DAY_OF_MONTH = 3;
     private static final int DAY_OF_WEEK = 5;
 
-    private final List<ExecutionTime> expressions;
+    private interface Times {
+        Optional<ZonedDateTime> next(ZonedDateTime after);
+    }
+
+    private final List<Times> expressions;
     private final ZoneId zone;
 
-    private Schedule(List<ExecutionTime> expressions, ZoneId zone) {
+    private Schedule(List<Times> expressions, ZoneId zone) {
         this.expressions = expressions;
         this.zone = zone;
     }
 
     /** The schedule of a job that passed validation. */
     public static Schedule of(Job.Periodic periodic) {
-        return new Schedule(specs(periodic).stream().map(Schedule::parse).toList(), zone(periodic));
+        return new Schedule(
+                specs(periodic).stream().flatMap(spec -> parse(spec).stream()).toList(), zone(periodic));
     }
 
     static void check(Job.Periodic periodic, Findings findings) {
@@ -110,14 +121,17 @@ public final class Schedule {
         while (true) {
             ZonedDateTime before = from.minusSeconds(1).atZone(zone.getRules().getOffset(from));
             Optional<Instant> first = expressions.stream()
-                    .flatMap(expression -> expression.nextExecution(before).stream())
+                    .flatMap(expression -> expression.next(before).stream())
                     .map(ZonedDateTime::toInstant)
                     .min(Comparator.naturalOrder());
             ZoneOffsetTransition change = zone.getRules().nextTransition(from);
             if (first.isEmpty() || change == null || first.get().isBefore(change.getInstant())) {
                 return first;
             }
-            from = change.getInstant();
+            // No local time matches before the one found, so only a change close to either end can matter.
+            Instant nearly = first.get().minus(WIDEST_SHIFT);
+            boolean clear = from.plus(WIDEST_SHIFT).isBefore(change.getInstant());
+            from = clear && nearly.isAfter(change.getInstant()) ? nearly : change.getInstant();
         }
     }
 
@@ -129,7 +143,7 @@ public final class Schedule {
         return ZoneId.of(periodic.timeZone(), ZoneId.SHORT_IDS);
     }
 
-    private static ExecutionTime parse(String spec) {
+    private static List<Times> parse(String spec) {
         if (spec.length() > Limits.PATTERN_LENGTH) {
             throw new IllegalArgumentException(
                     "it is longer than the limit of " + Limits.PATTERN_LENGTH + " characters");
@@ -147,9 +161,33 @@ public final class Schedule {
                 throw new IllegalArgumentException(
                         "it needs 5 fields, 6 with the year last, or 7 with the second first");
         };
-        String[] fields = sevenFields.split("\\s+");
-        fields[DAY_OF_MONTH] = daysOfMonth(fields[DAY_OF_MONTH]);
-        fields[DAY_OF_WEEK] = daysOfWeek(fields[DAY_OF_WEEK]);
+        return times(sevenFields.split("\\s+"));
+    }
+
+    /** An expression launches on any of its days, so each nearest weekday can stand apart from the others. */
+    private static List<Times> times(String[] fields) {
+        List<Times> times = new ArrayList<>();
+        List<String> otherDays = new ArrayList<>();
+        for (String item : new LinkedHashSet<>(List.of(fields[DAY_OF_MONTH].split(",", -1)))) {
+            Matcher nearest = NEAREST_WEEKDAY.matcher(item);
+            if (nearest.matches()) {
+                int day = Integer.parseInt(nearest.group(1));
+                times.add(new NearestWeekday(day, onDays(fields, NearestWeekday.candidates(day), "*"))::next);
+            } else {
+                otherDays.add(item);
+            }
+        }
+        if (!otherDays.isEmpty() || !fields[DAY_OF_WEEK].equals("*")) {
+            String days = otherDays.isEmpty() ? "*" : String.join(",", otherDays);
+            times.add(onDays(fields, daysOfMonth(days), daysOfWeek(fields[DAY_OF_WEEK]))::nextExecution);
+        }
+        return times;
+    }
+
+    private static ExecutionTime onDays(String[] expression, String daysOfMonth, String daysOfWeek) {
+        String[] fields = expression.clone();
+        fields[DAY_OF_MONTH] = daysOfMonth;
+        fields[DAY_OF_WEEK] = daysOfWeek;
         try {
             return ExecutionTime.forCron(PARSER.parse(String.join(" ", fields)));
         } catch (RuntimeException invalid) {
@@ -159,9 +197,8 @@ public final class Schedule {
     }
 
     private static String daysOfMonth(String field) {
-        // The library answers wrongly, or throws, in a month that ends on or before such a day.
         if (field.matches(".*(2[89]|3\\d)W.*")) {
-            throw new IllegalArgumentException("W works up to day 27; LW is the last weekday of the month");
+            throw new IllegalArgumentException("W follows one day of the month, as in 30W");
         }
         return field.equals("*/1") ? "1-31" : field;
     }

@@ -7,7 +7,10 @@ import dev.caravan.model.Fixtures;
 import dev.caravan.model.job.Job;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -49,6 +52,17 @@ class ScheduleTest {
             0 0 * * 5L          | UTC                 | 2027-01-29T00:00:00Z
             0 0 * * 5#2         | UTC                 | 2027-01-08T00:00:00Z
             0 0 15W * *         | UTC                 | 2027-01-15T00:00:00Z
+            0 0 31W * *         | UTC                 | 2026-12-31T00:00:00Z
+            0 0 31W 1 *         | UTC                 | 2027-01-29T00:00:00Z
+            0 0 30W 1 *         | UTC                 | 2027-01-29T00:00:00Z
+            0 0 28W 2 *         | UTC                 | 2027-02-26T00:00:00Z
+            0 0 29W 2 *         | UTC                 | 2028-02-29T00:00:00Z
+            0 0 30W 2 *         | UTC                 |
+            0 0 1W 5 *          | UTC                 | 2027-05-03T00:00:00Z
+            0 0 27,31W * *      | UTC                 | 2026-12-27T00:00:00Z
+            0 0 5,31W * *       | UTC                 | 2026-12-31T00:00:00Z
+            0 0 31W * MON       | UTC                 | 2026-12-28T00:00:00Z
+            0 0 28W * WED       | UTC                 | 2026-12-28T00:00:00Z
             0 0 LW * *          | UTC                 | 2026-12-31T00:00:00Z
             0 0 L 2 * 2088      | UTC                 | 2088-02-29T00:00:00Z
             45 1 2 4 3 * 2090   | UTC                 | 2090-03-04T02:01:45Z
@@ -100,6 +114,28 @@ class ScheduleTest {
                         .doesNotThrowAnyException();
             }
         }
+    }
+
+    @Property(seed = "3", tries = 300)
+    void wIsTheClosestWeekdayWithinEachMonthThatHasTheDay(@ForAll long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int day = random.nextInt(1, 32);
+        Instant after = Fixtures.START.plus(Duration.ofHours(random.nextInt(100_000)));
+
+        Instant expected = Stream.iterate(YearMonth.from(after.atZone(ZoneOffset.UTC)), month -> month.plusMonths(1))
+                .filter(month -> month.isValidDay(day))
+                .map(month -> month.atDay(1)
+                        .datesUntil(month.plusMonths(1).atDay(1))
+                        .filter(date -> date.getDayOfWeek().getValue() <= 5)
+                        .min(Comparator.comparingInt(date -> Math.abs(date.getDayOfMonth() - day)))
+                        .orElseThrow()
+                        .atTime(9, 0)
+                        .toInstant(ZoneOffset.UTC))
+                .filter(after::isBefore)
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(schedule("UTC", "0 9 " + day + "W * *").next(after)).contains(expected);
     }
 
     @Property(seed = "1", tries = 300)

@@ -39,7 +39,7 @@ class ValidationTest {
             job   | 'Type': 'batch', 'Periodic': {'Spec': 'often'}                | invalid cron spec
             job   | 'Type': 'batch', 'Periodic': {'Spec': '61 * * * *'}           | invalid cron spec
             job   | 'Type': 'batch', 'Periodic': {'Spec': '@daily', 'TimeZone': 'Moon/Base'} | time zone
-            job   | 'Type': 'batch', 'Periodic': {'Spec': '0 0 31W * *'}          | LW is the last weekday
+            job   | 'Type': 'batch', 'Periodic': {'Spec': '0 0 1-31W * *'}        | W follows one day
             job   | 'Type': 'batch', 'Update': {'MaxParallel': 2}                 | does not allow an update block
             job   | 'Type': 'batch', 'ParameterizedJob': {'Payload': 'maybe'}     | payload requirement
             job   | 'Type': 'system', 'Spreads': [{'Attribute': '${meta.a}'}]     | spread block
