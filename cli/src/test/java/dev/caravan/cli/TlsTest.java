@@ -53,6 +53,14 @@ class TlsTest {
                             .out())
                     .contains("No running jobs");
             assertThat(cluster.run("status", "-tls-skip-verify").out()).contains("No running jobs");
+
+            Path marked =
+                    Files.writeString(directory.resolve("marked"), "\uFEFF" + Files.readString(Path.of(certificate)));
+            assertThat(cluster.run("status", "-ca-cert", marked.toString(), "-tls-server-name", NAME)
+                            .out())
+                    .as("with a byte-order mark")
+                    .contains("No running jobs");
+            assertThat(cluster.run("status", "-ca-cert", key).err()).contains(key + " cannot be read as a certificate");
         }
     }
 

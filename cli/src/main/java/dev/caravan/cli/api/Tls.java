@@ -1,13 +1,16 @@
 package dev.caravan.cli.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.caravan.cli.terminal.Failure;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,15 +82,19 @@ public record Tls(
         return factory.getKeyManagers();
     }
 
-    private static Certificate[] certificates(Path file) throws GeneralSecurityException, IOException {
-        try (InputStream input = Files.newInputStream(file)) {
+    private static Certificate[] certificates(Path file) throws IOException {
+        // The JDK sees a certificate only at the start of a line, and would pass over one behind a byte-order mark.
+        String text = Files.readString(file, ISO_8859_1).replace("-----BEGIN", "\n-----BEGIN");
+        try {
             Certificate[] found = CertificateFactory.getInstance("X.509")
-                    .generateCertificates(input)
+                    .generateCertificates(new ByteArrayInputStream(text.getBytes(ISO_8859_1)))
                     .toArray(Certificate[]::new);
             if (found.length == 0) {
                 throw new Failure(file + " holds no certificate.");
             }
             return found;
+        } catch (CertificateException e) {
+            throw new Failure(file + " cannot be read as a certificate: " + e.getMessage());
         }
     }
 
