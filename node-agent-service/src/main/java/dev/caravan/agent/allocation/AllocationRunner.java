@@ -15,7 +15,6 @@ import dev.caravan.agent.identity.Signer;
 import dev.caravan.model.Refusal;
 import dev.caravan.model.allocation.Allocation;
 import dev.caravan.model.allocation.ClientStatus;
-import dev.caravan.model.command.NodeReport;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.protocol.node.Assignments.Assignment;
@@ -43,7 +42,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class AllocationRunner {
     private static final Logger LOG = LoggerFactory.getLogger(AllocationRunner.class);
-    private static final Duration REPORT_BATCH = Duration.ofMillis(100);
     private static final Duration LONGEST_NAP = Duration.ofMinutes(1);
     private static final Duration SAVE_RETRY = Duration.ofSeconds(1);
 
@@ -52,6 +50,9 @@ public final class AllocationRunner {
     private final String id;
     private final AllocationSetup setup;
     private final ServiceKeeper services;
+    private final HealthWatch health;
+    private final Checkpoint checkpoint;
+    private final AllocationReports reports;
     private final AllocationIdentities identities;
     private final Map<String, TaskRunner> tasks = new TreeMap<>();
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
@@ -62,13 +63,8 @@ public final class AllocationRunner {
     private volatile boolean begun;
     private volatile boolean suspended;
     private volatile boolean confirmed;
-    private volatile NodeReport.@Nullable Entry reported;
-    private @Nullable Assignment savedAssignment;
-    private @Nullable Progress savedProgress;
     private boolean preparing;
     private boolean prepared;
-    private boolean wasBlind;
-    private Instant reportBy = Instant.MAX;
     private Instant wakeAt = Instant.MAX;
 
     /** {@code restored} is how far an earlier agent got, if one had it. */
@@ -88,6 +84,9 @@ public final class AllocationRunner {
             tasks.put(task.name(), new TaskRunner(id, assignment.job().type(), task, record, inbox::add));
         }
         services = new ServiceKeeper(site, id, progress, tasks, this::wake);
+        health = new HealthWatch(services, tasks.values(), this::wakeBy);
+        checkpoint = new Checkpoint(site.store());
+        reports = new AllocationReports(site.reports());
     }
 
     public Allocation allocation() {
@@ -201,7 +200,7 @@ public final class AllocationRunner {
         confirmed = true;
         leaving |= !latest.allocation().isLive();
         if (mistaken) {
-            send(null);
+            reports.repeat();
         }
         wake();
     }
@@ -267,10 +266,10 @@ public final class AllocationRunner {
                 progress,
                 suspended || rules().isEnding() || rules().status().isTerminal(),
                 now));
-        judge(now);
+        progress = health.judge(assignment, group(), progress.withTasks(records()), leaving, now);
         progress = progress.withTasks(records()).withServices(services.offers());
         ClientStatus status = rules().status();
-        save();
+        checkpoint.save(assignment, progress);
         tasks.values().forEach(TaskRunner::release);
         if (!preparing
                 && (status.isTerminal() || (suspended && tasks.values().stream().noneMatch(TaskRunner::isBusy)))) {
@@ -307,46 +306,6 @@ public final class AllocationRunner {
                     again = true;
                 }
             }
-        }
-    }
-
-    private void judge(Instant now) {
-        String deployment = allocation().deploymentId();
-        if (!deployment.equals(progress.judgedFor())) {
-            progress = progress.withJudgedFor(deployment).withJudgedSince(now).withHealth(null);
-        }
-        HealthRules.Policy policy = HealthRules.policy(assignment.job().type(), group(), !deployment.isEmpty())
-                .orElse(null);
-        if (progress.health() != null || leaving || policy == null) {
-            return;
-        }
-        // While Consul is away nothing is known against the allocation, so its deadline starts afresh afterwards.
-        boolean blind = policy.byChecks() && services.isBlind();
-        if (blind || wasBlind) {
-            progress = progress.withJudgedSince(now);
-        }
-        wasBlind = blind;
-        switch (HealthRules.judge(group(), policy, records(), services.healthySince(), progress.judgedSince(), now)) {
-            case HealthRules.Undecided(Instant until) -> wakeBy(until);
-            case HealthRules.Healthy _ -> progress = progress.withHealth(new Allocation.Health(true, now));
-            case HealthRules.Unhealthy(String why) -> {
-                progress = progress.withHealth(new Allocation.Health(false, now));
-                tasks.values().forEach(task -> task.note(TaskEvents.unhealthy(why, now)));
-            }
-        }
-    }
-
-    private void save() throws IOException {
-        Assignment latest = assignment;
-        if (savedAssignment == null
-                || savedAssignment.allocation().allocModifyIndex()
-                        != latest.allocation().allocModifyIndex()) {
-            site.store().save(latest);
-            savedAssignment = latest;
-        }
-        if (!progress.equals(savedProgress)) {
-            site.store().save(id, progress);
-            savedProgress = progress;
         }
     }
 
@@ -401,31 +360,8 @@ public final class AllocationRunner {
         tasks.values().forEach(task -> task.noteLater(TaskEvents.settingUp(news, Instant.now())));
     }
 
-    /** A change of status, health or services goes at once. Mere events wait a moment, since more usually follow. */
     private void report(ClientStatus status, Instant now) {
-        NodeReport.Entry entry = progress.report(id, status);
-        NodeReport.Entry last = reported;
-        if (entry.equals(last)) {
-            return;
-        }
-        boolean urgent = last == null
-                ? status != ClientStatus.PENDING
-                : status != last.clientStatus()
-                        || !Objects.equals(entry.health(), last.health())
-                        || !entry.services().equals(last.services());
-        if (urgent || !now.isBefore(reportBy)) {
-            reportBy = Instant.MAX;
-            send(entry);
-        } else {
-            reportBy = reportBy.equals(Instant.MAX) ? now.plus(REPORT_BATCH) : reportBy;
-            wakeBy(reportBy);
-        }
-    }
-
-    /** Sends a new report, or else the last again. One at a time, so that an older never follows a newer. */
-    private synchronized void send(NodeReport.@Nullable Entry fresh) {
-        reported = fresh != null ? fresh : reported;
-        Optional.ofNullable(reported).ifPresent(site.reports());
+        wakeBy(reports.offer(progress.report(id, status), now));
     }
 
     private void finish(ClientStatus status, Instant now) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.acl.Access;
+import dev.caravan.agent.OnTestNode;
 import dev.caravan.agent.TestNode;
 import dev.caravan.agent.node.Documents;
 import dev.caravan.model.Fixtures;
@@ -30,28 +31,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class AllocationsTest {
+class AllocationsTest extends OnTestNode {
     private static final String IDLE = "echo up; exec sleep 600";
-
-    @TempDir
-    Path directory;
-
-    private TestNode node;
-
-    @BeforeEach
-    void open() throws IOException {
-        node = new TestNode(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        node.close();
-    }
 
     @Test
     void tellsTheStoryOfATaskThatKeepsFailing() {

@@ -6,6 +6,7 @@ import static dev.caravan.agent.service.ServiceFixtures.check;
 import static dev.caravan.agent.service.ServiceFixtures.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.agent.OnTestNode;
 import dev.caravan.agent.TestNode;
 import dev.caravan.agent.service.ServiceFixtures;
 import dev.caravan.model.Fixtures;
@@ -21,37 +22,18 @@ import dev.caravan.model.service.ServiceRegistration;
 import dev.caravan.protocol.node.Assignments.Assignment;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ServicesTest {
+class ServicesTest extends OnTestNode {
     private static final Task MAIN = shell("main", "exec sleep 600").withEnv(Map.of("COLOUR", "red"));
     private static final Service.Check READY = check("script")
             .withTaskName("main")
             .withCommand("/bin/sh")
             .withArgs(List.of("-c", "echo $COLOUR; test -e \"$NOMAD_TASK_DIR/ready\" || exit 2"));
-
-    @TempDir
-    Path directory;
-
-    private TestNode node;
-
-    @BeforeEach
-    void open() throws IOException {
-        node = new TestNode(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        node.close();
-    }
 
     @Test
     void aServiceIsListedAndItsAllocationHealthyOnlyOnceItsCheckPasses() throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.caravan.agent.OnTestNode;
 import dev.caravan.agent.TestNode;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.model.Fixtures;
@@ -25,28 +26,15 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.zip.ZipEntry;
 import javax.tools.ToolProvider;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The {@code exec} and {@code java} drivers, which need root. */
-class IsolationTest {
-    @TempDir
-    Path directory;
-
-    private TestNode node;
-
+class IsolationTest extends OnTestNode {
     @BeforeEach
-    void open() throws IOException {
-        node = new TestNode(directory);
+    void needsIsolation() {
         Driver.Health health = node.drivers.get("exec").probe();
         assumeTrue(health.healthy(), health.description());
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        node.close();
     }
 
     private static Task isolated(String script) {

@@ -5,6 +5,7 @@ import static dev.caravan.agent.TestNode.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.caravan.agent.OnTestNode;
 import dev.caravan.agent.TestNode;
 import dev.caravan.agent.directory.LogFiles;
 import dev.caravan.agent.driver.Driver;
@@ -21,27 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class RawExecDriverTest {
-    @TempDir
-    Path directory;
-
-    private TestNode node;
-
-    @BeforeEach
-    void open() throws IOException {
-        node = new TestNode(directory);
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        node.close();
-    }
-
+class RawExecDriverTest extends OnTestNode {
     @Test
     void passesTextOnUntouchedAndKeepsTheEnvironmentFromTheSupervisor() {
         Assignment echo = node.run(shell("main", "")
