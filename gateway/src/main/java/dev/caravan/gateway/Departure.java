@@ -1,6 +1,7 @@
 package dev.caravan.gateway;
 
 import dev.caravan.model.Refusal;
+import dev.caravan.transport.LongRequests;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,7 +10,6 @@ import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.web.server.ServerWebExchange;
@@ -54,8 +54,8 @@ final class Departure implements GatewayFilter, SmartLifecycle {
             };
             return chain.filter(exchange.mutate().response(response).build());
         }
-        if (request.getMethod().equals(HttpMethod.GET)
-                && request.getQueryParams().containsKey("index")) {
+        if (LongRequests.isBlockingQuery(
+                request.getMethod().name(), request.getURI().getRawQuery())) {
             Mono<Void> turnedAway = signal().flatMap(_ ->
                     exchange.getResponse().isCommitted() ? Mono.never() : Mono.error(Refusal.unavailable(CAUSE)));
             return Mono.firstWithSignal(chain.filter(exchange), turnedAway);
@@ -66,7 +66,7 @@ final class Departure implements GatewayFilter, SmartLifecycle {
     /** Only these may be ended as if they were whole. A download that is cut short must look broken. */
     private static boolean isEndless(ServerHttpRequest request) {
         String path = request.getURI().getRawPath();
-        return path.equals("/v1/event/stream")
+        return path.equals(LongRequests.EVENT_STREAM)
                 || path.equals("/v1/agent/monitor")
                 || path.startsWith("/v1/client/fs/stream/")
                 || (path.startsWith("/v1/client/fs/logs/")

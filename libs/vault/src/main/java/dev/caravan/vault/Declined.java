@@ -17,10 +17,6 @@ public final class Declined extends IOException {
         return status == 404;
     }
 
-    public boolean isForbidden() {
-        return status == 403;
-    }
-
     /** Whether Vault said that the token is no more, and not merely that it may not do this. */
     public boolean blamesToken() {
         return mentions("invalid token") || mentions("bad token");

@@ -1,5 +1,6 @@
 package dev.caravan.web;
 
+import dev.caravan.transport.LongRequests;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -22,7 +23,6 @@ import org.springframework.context.SmartLifecycle;
 final class Draining implements Filter, SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Draining.class);
     private static final Duration POLL = Duration.ofMillis(20);
-    private static final String EVENT_STREAM = "/v1/event/stream";
 
     private final Duration notice;
     private final Duration limit;
@@ -45,9 +45,8 @@ final class Draining implements Filter, SmartLifecycle {
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         HttpServletRequest http = (HttpServletRequest) request;
-        boolean stream = http.getRequestURI().equals(EVENT_STREAM);
-        // Asking for a parameter here would refuse a malformed query before the API can say why.
-        if (!stream && http.getMethod().equals("GET") && ("&" + http.getQueryString()).contains("&index=")) {
+        boolean stream = http.getRequestURI().equals(LongRequests.EVENT_STREAM);
+        if (!stream && LongRequests.isBlockingQuery(http.getMethod(), http.getQueryString())) {
             chain.doFilter(request, response);
             return;
         }

@@ -1,7 +1,9 @@
 package dev.caravan.hcl.value;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,22 +16,28 @@ public final class GoDuration {
 
     public static Duration parse(String text) {
         String unsigned = text.startsWith("-") || text.startsWith("+") ? text.substring(1) : text;
+        long nanoseconds = nanoseconds(unsigned)
+                .filter(total -> total.bitLength() < Long.SIZE)
+                .orElseThrow(() -> new ValueException(
+                        "a duration is needed, but this text is not one",
+                        "Write one such as \"30s\" or \"1h30m\". The units are ns, us, ms, s, m and h."))
+                .longValue();
+        return Duration.ofNanos(text.startsWith("-") ? -nanoseconds : nanoseconds);
+    }
+
+    /** The length of a duration that is written without a sign, however great, unless the text is not one. */
+    public static Optional<BigInteger> nanoseconds(String unsigned) {
         if (unsigned.equals("0")) {
-            return Duration.ZERO;
+            return Optional.of(BigInteger.ZERO);
         }
-        BigDecimal nanoseconds = BigDecimal.ZERO;
+        BigDecimal total = BigDecimal.ZERO;
         int read = 0;
         Matcher part = PART.matcher(unsigned);
-        while (text.length() <= LONGEST && part.find()) {
-            nanoseconds = nanoseconds.add(new BigDecimal(part.group(1)).multiply(nanosecondsIn(part.group(2))));
+        while (unsigned.length() <= LONGEST && part.find()) {
+            total = total.add(new BigDecimal(part.group(1)).multiply(nanosecondsIn(part.group(2))));
             read = part.end();
         }
-        if (read == 0 || read < unsigned.length() || nanoseconds.toBigInteger().bitLength() >= Long.SIZE) {
-            throw new ValueException(
-                    "a duration is needed, but this text is not one",
-                    "Write one such as \"30s\" or \"1h30m\". The units are ns, us, ms, s, m and h.");
-        }
-        return Duration.ofNanos(text.startsWith("-") ? -nanoseconds.longValue() : nanoseconds.longValue());
+        return read > 0 && read == unsigned.length() ? Optional.of(total.toBigInteger()) : Optional.empty();
     }
 
     private static BigDecimal nanosecondsIn(String unit) {
