@@ -65,6 +65,7 @@ final class CommandTree {
     private static final List<Group> LAUNCHED = List.of(
             Group.of("dev", "Start a whole cluster on this machine, and run the given job files."),
             Group.of("agent", "Join a cluster as a node, and run its tasks."),
+            Group.of("train", "Make the caches that let Caravan start faster."),
             Group.of("simulate", "Join a cluster as many pretend nodes."),
             Group.of("test", "In a checkout: check the format, lint, and run every test."));
 

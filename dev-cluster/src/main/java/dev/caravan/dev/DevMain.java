@@ -16,9 +16,7 @@ public final class DevMain {
     /** The first argument is the word {@code dev}. */
     public static void main(String[] args) throws InterruptedException {
         var options = new DevOptions();
-        var commandLine = new CommandLine(options)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false);
+        CommandLine commandLine = options.commandLine();
         var teardown = new Teardown();
         try {
             commandLine.parseArgs(Arrays.stream(args).skip(1).toArray(String[]::new));

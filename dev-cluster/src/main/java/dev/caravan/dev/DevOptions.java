@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.springframework.format.annotation.DurationFormat;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -76,6 +77,11 @@ final class DevOptions {
 
     @Parameters(paramLabel = "JOB_FILE", description = "Jobs to run once the cluster is ready.")
     List<Path> jobFiles = new ArrayList<>();
+
+    /** A parser that fills these options in. */
+    CommandLine commandLine() {
+        return new CommandLine(this).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    }
 
     /** Refuses what cannot work, before anything is started. */
     void check() {
