@@ -45,6 +45,7 @@
     <module>node-agent-service</module>
     <module>cli</module>
     <module>dev-cluster</module>
+    <module>bench</module>
     <module>release</module>
     <module>system-tests</module>
   </modules>
@@ -201,6 +202,16 @@
         <groupId>dev.caravan</groupId>
         <artifactId>caravan-dev-cluster</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.caravan</groupId>
+        <artifactId>caravan-bench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
       </dependency>
       <dependency>
         <groupId>dev.caravan</groupId>

@@ -36,6 +36,10 @@
         </dependency>
         <dependency>
           <groupId>dev.caravan</groupId>
+          <artifactId>caravan-bench</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.caravan</groupId>
           <artifactId>caravan-node-agent-service</artifactId>
         </dependency>
       </dependencies>

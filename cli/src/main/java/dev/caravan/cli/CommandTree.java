@@ -67,6 +67,7 @@ final class CommandTree {
             Group.of("agent", "Join a cluster as a node, and run its tasks."),
             Group.of("train", "Make the caches that let Caravan start faster."),
             Group.of("simulate", "Join a cluster as many pretend nodes."),
+            Group.of("bench", "Measure a throw-away cluster on this machine."),
             Group.of("test", "In a checkout: check the format, lint, and run every test."));
 
     private static final String FOOTER = """

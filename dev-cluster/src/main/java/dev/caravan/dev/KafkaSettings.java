@@ -86,6 +86,7 @@ record KafkaSettings(Path directory, int port, int publicPort, int controllerPor
         all.put("group.coordinator.threads", "1");
         all.put("log.cleaner.dedupe.buffer.size", Integer.toString(2 << 20));
         all.put("log.index.size.max.bytes", Integer.toString(1 << 20));
+        all.put("log.retention.check.interval.ms", "30000");
         all.put("metadata.max.idle.interval.ms", "0");
         all.put("metric.reporters", "");
         all.put("group.initial.rebalance.delay.ms", "0");
