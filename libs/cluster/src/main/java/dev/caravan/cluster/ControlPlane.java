@@ -37,6 +37,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A process's connection to its cluster. There is one in a JVM, however many services it hosts. */
 public final class ControlPlane implements AutoCloseable {
+    /** With this many commands under way, one more is not worth a request to Kafka of its own. */
+    private static final int CROWD = 8;
+
     private static final Logger LOG = LoggerFactory.getLogger(ControlPlane.class);
 
     /** What the first job's write is made of. Each service on its path would otherwise prepare these in turn. */
@@ -95,7 +98,7 @@ public final class ControlPlane implements AutoCloseable {
         bus = new Bus(settings.kafka(), signatures);
         commands = new CommandClient(
                 replica,
-                envelope -> bus.send(Topics.COMMANDS, envelope),
+                this::send,
                 () -> membership.leader().isPresent(),
                 membership::reachesDatabase,
                 failover.hold(),
@@ -117,6 +120,14 @@ public final class ControlPlane implements AutoCloseable {
                 Periodic.start("log-poll", Duration.ofSeconds(1), this::pollLog),
                 Periodic.start("membership", Membership.BEAT, this::beat),
                 Periodic.start("command-resend", Duration.ofMillis(100), commands::tick));
+    }
+
+    private void send(CommandEnvelope envelope) {
+        if (commands.unanswered() < CROWD) {
+            bus.send(Topics.COMMANDS, envelope);
+        } else {
+            bus.sendInCrowd(Topics.COMMANDS, envelope);
+        }
     }
 
     /** Migrates the database, sets Kafka up and loads the state. */

@@ -21,21 +21,34 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Sends and receives typed messages of any size over Kafka. */
 public final class Bus implements Sender, AutoCloseable {
+    private static final int PROMPT_MILLIS = 3;
+    private static final int PATIENT_MILLIS = 15;
+
     private final KafkaAccess access;
     private final Signatures signatures;
-    private final KafkaProducer<String, byte[]> producer;
+    private final KafkaProducer<String, byte[]> prompt;
+    private final KafkaProducer<String, byte[]> patient;
 
     /** A node's, which holds no key for the services' own topics. */
     public Bus(KafkaAccess access) {
-        this(access, Signatures.NONE);
+        this(access, Signatures.NONE, false);
     }
 
     public Bus(KafkaAccess access, Signatures signatures) {
+        this(access, signatures, true);
+    }
+
+    private Bus(KafkaAccess access, Signatures signatures, boolean expectsCrowds) {
         this.signatures = signatures;
         this.access = access;
+        prompt = producer(PROMPT_MILLIS);
+        patient = expectsCrowds ? producer(PATIENT_MILLIS) : prompt;
+    }
+
+    /** A request costs Kafka far more than a record does, so messages that come close together share one. */
+    private KafkaProducer<String, byte[]> producer(int lingerMillis) {
         Map<String, Object> settings = access.clientSettings();
-        // A request costs Kafka far more than a record does, so messages that come close together share one.
-        settings.put(ProducerConfig.LINGER_MS_CONFIG, 3);
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, lingerMillis);
         settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
         // PostgreSQL is what makes a write durable, and every protocol here already copes with loss and repeats.
@@ -44,12 +57,22 @@ public final class Bus implements Sender, AutoCloseable {
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 2000);
         settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
-        producer = new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
     }
 
     /** While Kafka is away this may wait two seconds, and then drops the message. */
     @Override
     public <T> void send(Topic<T> topic, String key, T message, Consumer<Boolean> taken) {
+        send(prompt, topic, key, message, taken);
+    }
+
+    /** Sends one of many messages, which waits longer for company. A message that is sent later may overtake it. */
+    public <T> void sendInCrowd(Topic<T> topic, T message) {
+        send(patient, topic, "", message, _ -> {});
+    }
+
+    private <T> void send(
+            KafkaProducer<String, byte[]> producer, Topic<T> topic, String key, T message, Consumer<Boolean> taken) {
         byte[] encoded = topic.opaque() ? Codec.encodeUncompressed(message) : Codec.encode(message);
         List<byte[]> chunks = Chunks.split(ThreadLocalRandom.current().nextLong(), encoded);
         AtomicInteger awaited = new AtomicInteger(chunks.size());
@@ -109,6 +132,7 @@ public final class Bus implements Sender, AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(Duration.ofSeconds(1));
+        prompt.close(Duration.ofSeconds(1));
+        patient.close(Duration.ofSeconds(1));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** Passes decisions to the committing thread, which never waits for a batch to fill: it takes whatever there is. */
+/** Passes decisions to the committing thread, which takes whatever there is. */
 final class Handover {
     private OpenBatch open = new OpenBatch();
 
@@ -17,8 +17,19 @@ final class Handover {
             while (open.isFull() || (alone && !open.isEmpty())) {
                 wait();
             }
+            boolean first = open.isEmpty();
             open.add(decided, rows, alone);
-            notifyAll();
+            if (first || open.isFull()) {
+                notifyAll();
+            }
+        }
+    }
+
+    /** Lets the open batch gather for a time, or until it is full. */
+    synchronized void gather(Duration time) throws InterruptedException {
+        long deadline = System.nanoTime() + time.toNanos();
+        while (!open.isFull() && System.nanoTime() < deadline) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
     }
 

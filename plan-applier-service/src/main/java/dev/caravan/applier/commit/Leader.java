@@ -28,6 +28,7 @@ public final class Leader implements AutoCloseable {
     private final ControlPlane cluster;
     private final NodeSettings nodeSettings;
     private final Upkeep upkeep;
+    private final Pace pace;
     private final Quarantine quarantine = new Quarantine();
     private final Periodic standby;
     private final ReentrantLock leading = new ReentrantLock();
@@ -35,7 +36,8 @@ public final class Leader implements AutoCloseable {
     private volatile @Nullable NodeWatch nodes;
     private volatile boolean closed;
 
-    Leader(ControlPlane cluster, NodeSettings nodeSettings, Upkeep upkeep) {
+    Leader(ControlPlane cluster, NodeSettings nodeSettings, Upkeep upkeep, Pace pace) {
+        this.pace = pace;
         this.cluster = cluster;
         this.nodeSettings = nodeSettings;
         this.upkeep = upkeep;
@@ -62,7 +64,7 @@ public final class Leader implements AutoCloseable {
     }
 
     private void lead(Lease lease) {
-        Term next = new Term(cluster, lease, quarantine, nodeSettings);
+        Term next = new Term(cluster, lease, quarantine, nodeSettings, pace);
         term = next;
         leading.lock();
         try (var _ = upkeep.start()) {

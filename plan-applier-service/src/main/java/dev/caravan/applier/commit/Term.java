@@ -21,6 +21,7 @@ import dev.caravan.protocol.log.CommandEnvelope;
 import dev.caravan.protocol.log.LogRecord;
 import dev.caravan.protocol.log.Position;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -43,13 +44,15 @@ final class Term {
     private final Lease lease;
     private final Quarantine quarantine;
     private final NodeSettings nodeSettings;
+    private final Pace pace;
     private final Inbox inbox = new Inbox();
     private final Handover handover = new Handover();
     private final RestoreRequests restores = new RestoreRequests();
     private volatile boolean ended;
     private boolean restored;
 
-    Term(ControlPlane cluster, Lease lease, Quarantine quarantine, NodeSettings nodeSettings) {
+    Term(ControlPlane cluster, Lease lease, Quarantine quarantine, NodeSettings nodeSettings, Pace pace) {
+        this.pace = pace;
         this.cluster = cluster;
         this.lease = lease;
         this.quarantine = quarantine;
@@ -97,10 +100,14 @@ final class Term {
                     continue;
                 }
                 boolean first = !head.position().term().equals(id);
+                long began = System.nanoTime();
                 head = commit(head, batch, writer, publisher);
+                Duration took = Duration.ofNanos(System.nanoTime() - began);
                 if (first) {
                     opened.accept(nodes);
                 }
+                handover.gather(
+                        pace.after(batch.commandIds().size(), batch.rows().size(), took));
             }
         } finally {
             deciding.interrupt();

@@ -169,6 +169,11 @@ public final class CommandClient implements Committer {
         return reply;
     }
 
+    /** How many commands wait for their replies. */
+    public int unanswered() {
+        return pending.size();
+    }
+
     /** Takes a batch's replies. A new leader has not heard what was sent before its term, so that is due again. */
     public void answered(Position position, Answers answers) {
         lastAnswered = clock.instant();
