@@ -72,6 +72,7 @@ public final class Json {
                 .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
                 .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                .addModule(RecordCreators.module())
                 .addModule(new SimpleModule("times")
                         .addSerializer(Duration.class, new Times.DurationAsNanos())
                         .addDeserializer(Duration.class, new Times.DurationReader())
