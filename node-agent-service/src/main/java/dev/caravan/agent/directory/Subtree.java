@@ -8,8 +8,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -37,9 +38,12 @@ import java.util.UUID;
  * one directory at a time following no link, so a task that swaps one in meanwhile gains nothing.
  */
 public final class Subtree {
+    /** Moving a new directory into place would replace an empty one that another thread has just made and opened. */
+    private static final Object NEW_DIRECTORIES = new Object();
+
     private final Path root;
 
-    /** The root must be a real path: absolute, with no link in it. */
+    /** The root must be a real path, absolute and with no link in it, and closed to the writes of tasks. */
     public Subtree(Path root) {
         this.root = root;
     }
@@ -116,7 +120,7 @@ public final class Subtree {
     /** Writes a file that has its owners, as {@link #setOwner} takes them, from the moment that it appears. */
     public void write(Path file, InputStream content, int mode, int uid, int gid) throws IOException {
         makeDirectories(parent(file));
-        Path draft = Path.of(".draft-" + UUID.randomUUID());
+        Path draft = draftName();
         try (SecureDirectoryStream<Path> directory = open(parent(file))) {
             try (OutputStream out = Channels.newOutputStream(
                     directory.newByteChannel(draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)))) {
@@ -137,7 +141,7 @@ public final class Subtree {
     public void link(Path link, String target) throws IOException {
         makeDirectories(parent(link));
         delete(link);
-        Files.createSymbolicLink(link, Path.of(target));
+        create(link, path -> Files.createSymbolicLink(path, Path.of(target)));
     }
 
     /** Takes what is found under a directory. */
@@ -160,15 +164,58 @@ public final class Subtree {
     public void makeDirectories(Path directory) throws IOException {
         if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
             makeDirectories(parent(directory));
-            try {
-                Files.createDirectory(directory);
-            } catch (FileAlreadyExistsException e) {
-                if (!describe(directory).isDirectory()) {
-                    throw new IOException(root.relativize(directory) + " is not a directory", e);
+            synchronized (NEW_DIRECTORIES) {
+                try {
+                    if (!Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
+                        create(directory, Files::createDirectory);
+                    }
+                } catch (FileSystemException e) {
+                    // A task may have made it meanwhile.
+                    if (!Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
+                        throw e;
+                    }
                 }
+            }
+            if (!describe(directory).isDirectory()) {
+                throw new IOException(root.relativize(directory) + " is not a directory");
             }
             setMode(directory, 0777);
         }
+    }
+
+    private interface Maker {
+        void make(Path path) throws IOException;
+    }
+
+    /**
+     * Java makes directories and links only by a whole path, which follows links. So each is made where no task can swap
+     * a step of that path, and then moved: in a directory right under the root, or else in the mount that it belongs to.
+     */
+    private void create(Path entry, Maker maker) throws IOException {
+        Path parent = parent(entry);
+        try (SecureDirectoryStream<Path> destination = open(parent)) {
+            for (int depth = root.getNameCount() + 1; depth < parent.getNameCount(); depth++) {
+                Path stage = requireNonNull(parent.getRoot()).resolve(parent.subpath(0, depth));
+                Path draft = draftName();
+                try (SecureDirectoryStream<Path> staged = open(stage)) {
+                    maker.make(stage.resolve(draft));
+                    try {
+                        staged.move(draft, destination, entry.getFileName());
+                        return;
+                    } catch (AtomicMoveNotSupportedException _) {
+                        delete(staged, draft);
+                    } catch (IOException e) {
+                        delete(staged, draft);
+                        throw e;
+                    }
+                }
+            }
+            maker.make(entry);
+        }
+    }
+
+    private static Path draftName() {
+        return Path.of(".draft-" + UUID.randomUUID());
     }
 
     public void setMode(Path file, int mode) throws IOException {

@@ -60,6 +60,37 @@ class AllocationDirectoryTest {
     }
 
     @Test
+    void nothingIsMadeThroughALinkThatWasSwappedInFurtherUp() throws IOException {
+        AllocationDirectory directory = made("allocation");
+        Path outside = Files.createDirectories(top.resolve("outside/deep"));
+        Path checked = directory.locateFor("main", "local/deep/new");
+        Files.delete(directory.local("main"));
+        Files.createSymbolicLink(directory.local("main"), top.resolve("outside"));
+
+        assertThatThrownBy(() -> directory.tree().makeDirectories(checked)).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> directory.tree().link(checked.resolve("link"), "x"))
+                .isInstanceOf(IOException.class);
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @Test
+    void directoriesAndLinksAreMadeAmongTheSecretsWhichMayBeAMountOfTheirOwn() throws IOException {
+        AllocationDirectory directory = made("allocation");
+        Path link = directory.secrets("main").resolve("a/b/link");
+        directory.mountSecrets(TASKS.getFirst());
+        try {
+            directory.tree().link(link, "first");
+            directory.tree().link(link, "second");
+
+            assertThat(Files.readSymbolicLink(link)).hasToString("second");
+            assertThat(directory.tree().list(directory.task("main"))).containsOnlyKeys("local", "secrets", "tmp");
+            assertThat(directory.tree().list(directory.secrets("main"))).containsOnlyKeys("a");
+        } finally {
+            directory.eraseSecrets(TASKS.getFirst());
+        }
+    }
+
+    @Test
     void aSnapshotCarriesDataAndLocalWholeOrNotAtAll() throws IOException {
         AllocationDirectory from = made("from");
         from.tree().write(from.data().resolve("db/rows"), new ByteArrayInputStream(new byte[] {'r'}), 0640);
