@@ -87,8 +87,11 @@ final class Agent implements NodeLink.Listener {
         data = DataDirectory.open(options.dataDirectory);
         id = data.identity().id();
         // The rest takes seconds on a busy machine, and the last heartbeat may already be a TTL old.
-        var starting = new Join.Starting(id, data.identity().secret());
-        Background.start("tell the cluster that this node is starting", () -> joining.announce(starting));
+        // A new node would be refused, and the audit trail would show that as a stranger's attempt.
+        if (!data.isFresh()) {
+            var starting = new Join.Starting(id, data.identity().secret());
+            Background.start("tell the cluster that this node is starting", () -> joining.announce(starting));
+        }
         Discovery discovery = options.services.discovery(consul, id);
         consulSync = discovery.consul();
         AgentApplication.requireFree(addresses.getFirst().ip(), options.port);

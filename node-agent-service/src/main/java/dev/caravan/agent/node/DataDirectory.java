@@ -17,6 +17,7 @@ public final class DataDirectory implements AutoCloseable {
     private final Path root;
     private final FileChannel lock;
     private final Identity identity;
+    private final boolean fresh;
 
     /** Who the node is to the cluster. */
     public record Identity(int format, String id, String secret) {
@@ -30,7 +31,8 @@ public final class DataDirectory implements AutoCloseable {
         this.root = root;
         this.lock = lock;
         Path file = state().resolve("node.json");
-        if (Files.exists(file)) {
+        fresh = !Files.exists(file);
+        if (!fresh) {
             identity = Documents.read(file, Identity.class);
             if (identity.format() > FORMAT) {
                 throw Refusal.conflict(
@@ -67,6 +69,11 @@ public final class DataDirectory implements AutoCloseable {
 
     public Identity identity() {
         return identity;
+    }
+
+    /** Whether the identity has just been made, so that no cluster can know it. */
+    public boolean isFresh() {
+        return fresh;
     }
 
     /** Holds a directory for each allocation, which its tasks work in. */

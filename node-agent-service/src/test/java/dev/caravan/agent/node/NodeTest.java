@@ -23,10 +23,12 @@ class NodeTest {
     void aDataDirectoryHasOneAgentAtATimeOneIdentityAndNoLaterFormat() throws IOException {
         DataDirectory.Identity identity;
         try (DataDirectory first = DataDirectory.open(directory)) {
+            assertThat(first.isFresh()).isTrue();
             identity = first.identity();
             assertThatThrownBy(() -> DataDirectory.open(directory)).hasMessageStartingWith("Another agent is using");
         }
         try (DataDirectory second = DataDirectory.open(directory)) {
+            assertThat(second.isFresh()).isFalse();
             assertThat(second.identity()).isEqualTo(identity);
         }
         Files.writeString(directory.resolve("state/node.json"), "{\"Format\": 2, \"ID\": \"a\", \"Secret\": \"b\"}");
