@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 public final class Query {
     static final String INDEX_HEADER = "X-Nomad-Index";
     static final String ALL_NAMESPACES = "*";
+    /** Marks a request for which the replica has already taken in every write that was acknowledged before it. */
+    static final String CAUGHT_UP = Query.class.getName() + ".caughtUp";
+
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
     private final HttpServletRequest request;
@@ -124,7 +127,8 @@ public final class Query {
         long seen = number("index", 0);
         Duration wait = patience();
         StateSource source = states.get();
-        ClusterState state = flag("stale") ? source.current() : source.consistent();
+        ClusterState state =
+                flag("stale") || request.getAttribute(CAUGHT_UP) != null ? source.current() : source.consistent();
         List<Scope> scopes = scopesIn.apply(state);
         if (indexOf(state, scopes) <= seen) {
             state = source.awaitChange(scopes, seen, wait);

@@ -46,7 +46,9 @@ public record StateAuthenticator(Supplier<StateSource> states, Supplier<List<Cre
      */
     private ClusterState stateFor(HttpServletRequest request) {
         try {
-            return states.get().consistent();
+            ClusterState state = states.get().consistent();
+            request.setAttribute(Query.CAUGHT_UP, true);
+            return state;
         } catch (Refusal away) {
             if (request.getMethod().equals("GET") && Query.flag(request, "stale", false)) {
                 return states.get().current();

@@ -11,8 +11,10 @@ import dev.caravan.model.Refusal;
 import dev.caravan.model.state.ClusterState;
 import dev.caravan.model.state.Tables;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.mock.web.MockHttpServletResponse;
 
 class StateAuthenticatorTest {
     private static final ClusterState WITH_TOKEN = stateWith(ClusterState.EMPTY, Tables.ACL_TOKENS, aToken("secret"));
@@ -48,6 +50,22 @@ class StateAuthenticatorTest {
         assertThat(authenticator.callerOf(request("GET", true)).isManagement()).isTrue();
         assertThatThrownBy(() -> authenticator.callerOf(request("GET", false))).hasMessage("away");
         assertThatThrownBy(() -> authenticator.callerOf(request("PUT", true))).hasMessage("away");
+    }
+
+    @Test
+    void aReadAsksTheDatabaseOnceThoughBothItsTokenAndItsAnswerMustBeCurrent() {
+        states.reset(WITH_TOKEN);
+        var asked = new AtomicInteger();
+        states.committed = () -> {
+            asked.incrementAndGet();
+            return WITH_TOKEN;
+        };
+        var request = request("GET", false);
+
+        authenticator.callerOf(request);
+        new Query(request, new MockHttpServletResponse(), () -> states).await(Tables.JOBS.whole());
+
+        assertThat(asked).hasValue(1);
     }
 
     @Test
