@@ -1,8 +1,6 @@
 package dev.caravan.dev;
 
 import dev.caravan.cluster.ClusterKey;
-import dev.caravan.cluster.ClusterSettings;
-import dev.caravan.cluster.KafkaOptions;
 import dev.caravan.transport.PeerName;
 import dev.caravan.transport.Transport;
 import java.io.IOException;
@@ -10,7 +8,6 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Brings a whole cluster up on one machine. */
 final class DevCluster {
@@ -28,10 +25,10 @@ final class DevCluster {
         killLeftovers(data);
         try (Socket publicPort = reservePublicPort()) {
             var ports = new Ports(data, options.port);
-            CompletableFuture<ClusterSettings> stores = startStores(data, ports);
+            Stores stores = Stores.start(options, data, ports, teardown);
             var settings = new ServiceSettings(options, ports);
             if (options.split) {
-                new SplitServices(data, settings, teardown).start(stores.join(), publicPort);
+                new SplitServices(data, settings, teardown).start(stores.awaitBoth(), publicPort);
             } else {
                 new HostedServices(data, settings, teardown).start(stores, publicPort);
             }
@@ -76,34 +73,6 @@ final class DevCluster {
             String problem = Ports.isListening(options.port) ? "is already in use" : "cannot be opened";
             throw new StartFailure("Port %d %s: choose another with --port.".formatted(options.port, problem), e);
         }
-    }
-
-    private CompletableFuture<ClusterSettings> startStores(DataDirectory data, Ports ports) {
-        Secrets secrets = Secrets.of(data);
-        KafkaSettings kafka = KafkaSettings.of(data, ports, secrets);
-        CompletableFuture<String> database =
-                Background.call(Postgres.NAME, () -> Postgres.start(data, ports, secrets.databasePassword(), teardown));
-        CompletableFuture<KafkaSettings> broker = Background.call(KafkaServer.NAME, () -> {
-            if (options.split) {
-                KafkaServer.startAsChild(kafka, data, teardown);
-            } else {
-                KafkaServer.startHere(kafka, teardown);
-            }
-            return kafka;
-        });
-        return Background.all(List.of(database, broker))
-                .thenApply(_ -> new ClusterSettings(
-                        database.join(),
-                        Postgres.USER,
-                        secrets.databasePassword(),
-                        kafka.bootstrap(),
-                        kafka.publicBootstrap(),
-                        KafkaSettings.USER,
-                        secrets.kafkaPassword(),
-                        secrets.clusterKey(),
-                        options.region,
-                        Ports.HOST,
-                        KafkaOptions.DEFAULT));
     }
 
     private void printBanner(DataDirectory data) {

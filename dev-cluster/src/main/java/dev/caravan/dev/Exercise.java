@@ -16,25 +16,10 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** What a cluster in training is asked to do: the commonest work of its users. The caller limits the time. */
 final class Exercise {
+    /** Only one small job goes there, to be run. The others go to simulated nodes. */
     static final String REAL_DATACENTER = "real";
 
-    /** The one job whose task is run. The others go to simulated nodes. */
-    static final String REAL_JOB = """
-            job "real" {
-              type        = "batch"
-              datacenters = ["%s"]
-              group "app" {
-                task "main" {
-                  driver = "raw_exec"
-                  config {
-                    command = "/bin/sh"
-                    args    = ["-c", "echo ${NOMAD_ALLOC_NAME}"]
-                  }
-                }
-              }
-            }
-            """.formatted(REAL_DATACENTER);
-
+    private static final String SIMULATED_DATACENTER = "dc1";
     private static final int CLIENTS = 8;
     private static final int JOBS_A_CLIENT = 25;
     private static final Duration POLL = Duration.ofMillis(100);
@@ -65,8 +50,9 @@ final class Exercise {
     }
 
     void placeAndRead() throws IOException, InterruptedException {
-        register("web", "service", 3);
-        register("large", "batch", 1000);
+        register(REAL_DATACENTER, "real", "batch", 1);
+        register(SIMULATED_DATACENTER, "web", "service", 3);
+        register(SIMULATED_DATACENTER, "large", "batch", 1000);
         Background.all(IntStream.range(0, CLIENTS)
                         .mapToObj(client -> Background.call("client", () -> registerSmallJobs(client)))
                         .toList())
@@ -76,24 +62,22 @@ final class Exercise {
             call("GET", "/v1/" + path, "");
         }
         call("DELETE", "/v1/job/web", "");
-    }
-
-    void awaitRealJob() throws IOException, InterruptedException {
         await("/v1/job/real/allocations", allocations -> count(allocations, "ClientStatus", "complete") > 0);
     }
 
     private int registerSmallJobs(int client) throws IOException, InterruptedException {
         for (int job = 0; job < JOBS_A_CLIENT; job++) {
-            register("small-%d-%d".formatted(client, job), "batch", 1);
+            register(SIMULATED_DATACENTER, "small-%d-%d".formatted(client, job), "batch", 1);
         }
         return JOBS_A_CLIENT;
     }
 
-    private void register(String id, String type, int count) throws IOException, InterruptedException {
+    private void register(String datacenter, String id, String type, int count)
+            throws IOException, InterruptedException {
         String job = """
-                {"Job": {"ID": "%s", "Type": "%s", "Datacenters": ["dc1"], "TaskGroups": [{"Name": "app", "Count": %d,
-                  "Tasks": [{"Name": "main", "Driver": "raw_exec", "Config": {"command": "true"},
-                             "Resources": {"CPU": 20, "MemoryMB": 16}}]}]}}""".formatted(id, type, count);
+                {"Job": {"ID": "%s", "Type": "%s", "Datacenters": ["%s"], "TaskGroups": [{"Name": "app", "Count": %d,
+                  "Tasks": [{"Name": "main", "Driver": "raw_exec", "Config": {"command": "/bin/sh"},
+                             "Resources": {"CPU": 20, "MemoryMB": 16}}]}]}}""".formatted(id, type, datacenter, count);
         call("PUT", "/v1/jobs", job);
     }
 

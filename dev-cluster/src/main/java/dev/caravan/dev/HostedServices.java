@@ -1,6 +1,5 @@
 package dev.caravan.dev;
 
-import dev.caravan.cluster.ClusterSettings;
 import dev.caravan.cluster.ControlPlane;
 import dev.caravan.dev.Teardown.Stage;
 import java.net.Socket;
@@ -27,9 +26,12 @@ final class HostedServices {
         System.setProperty("spring.backgroundpreinitializer.ignore", "true");
     }
 
-    void start(CompletableFuture<ClusterSettings> stores, Socket publicPort) {
+    void start(Stores stores, Socket publicPort) {
         CompletableFuture<ControlPlane> shared = Background.call(
-                "connections", () -> teardown.add(Stage.CONNECTIONS, ControlPlane.connect(stores.join())));
+                "connections",
+                () -> teardown.add(
+                        Stage.CONNECTIONS,
+                        ControlPlane.connectWhile(stores.database().join(), stores.kafka())));
         CompletableFuture<Void> services = Background.all(Service.BEHIND_GATEWAY.stream()
                 .map(service -> start(service, shared, () -> {}))
                 .toList());
@@ -37,7 +39,7 @@ final class HostedServices {
             services.join();
             Ports.release(publicPort);
         });
-        Background.all(List.of(shared, services, gateway)).join();
+        Background.all(List.of(stores.kafka(), shared, services, gateway)).join();
     }
 
     private CompletableFuture<?> start(

@@ -36,14 +36,8 @@ final class Sandbox implements AutoCloseable {
         return directory.resolve(name);
     }
 
-    /** Returns the name, by which processes find the file. */
-    String write(String name, String text) throws IOException {
-        Files.writeString(resolve(name), text);
-        return name;
-    }
-
-    synchronized void useCluster(String address, String token) {
-        variables.putAll(Map.of("NOMAD_ADDR", address, "NOMAD_TOKEN", token, "CARAVAN_TOKEN", token));
+    synchronized void useToken(String token) {
+        variables.put("CARAVAN_TOKEN", token);
     }
 
     synchronized Process launch(String javaOptions, List<String> arguments) throws IOException {

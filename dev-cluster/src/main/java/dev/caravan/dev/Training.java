@@ -26,8 +26,6 @@ final class Training {
     private record Program(String name, String command) {
         static final Program CLUSTER = new Program("dev-cluster", "dev");
         static final Program AGENT = new Program("node-agent-service", "agent");
-        static final Program CLI = new Program("cli", "job");
-        static final List<Program> ALL = List.of(CLUSTER, AGENT, CLI);
     }
 
     private final Path caches;
@@ -42,7 +40,7 @@ final class Training {
 
     /** Whether every cache was made. If not, the log beside them says why. */
     boolean run() throws IOException {
-        for (Program program : Program.ALL) {
+        for (Program program : List.of(Program.CLUSTER, Program.AGENT)) {
             Files.deleteIfExists(cacheOf(program));
         }
         try (var sandbox = new Sandbox(caches.resolve(LOG))) {
@@ -67,7 +65,7 @@ final class Training {
         Process cluster =
                 record(sandbox, Program.CLUSTER, "--acl", "--nodes=0", "--port=" + port, "--heartbeat-ttl=1h");
         var exercise = new Exercise(address);
-        sandbox.useCluster(address, exercise.bootstrap());
+        sandbox.useToken(exercise.bootstrap());
         Process agent = record(
                 sandbox,
                 Program.AGENT,
@@ -81,16 +79,12 @@ final class Training {
                 "-XX:TieredStopAtLevel=1",
                 List.of("simulate", "--join=" + address, "--nodes=" + SIMULATED_NODES, "--passive"));
         exercise.awaitNodes(SIMULATED_NODES + 1);
-        Process command = record(sandbox, Program.CLI, "run", sandbox.write("real.nomad.hcl", Exercise.REAL_JOB));
         exercise.placeAndRead();
-        exercise.awaitRealJob();
-        command.waitFor();
 
-        // The cluster's cache takes longest, and one core, so the others are made beside it.
         List.of(fleet, agent, cluster).forEach(Process::destroy);
-        CompletableFuture<Path> largest = Background.call("cache", () -> assemble(sandbox, Program.CLUSTER, cluster));
-        return List.of(
-                assemble(sandbox, Program.AGENT, agent), assemble(sandbox, Program.CLI, command), largest.join());
+        // Making a cache takes one core.
+        CompletableFuture<Path> beside = Background.call("cache", () -> assemble(sandbox, Program.CLUSTER, cluster));
+        return List.of(assemble(sandbox, Program.AGENT, agent), beside.join());
     }
 
     private static Process record(Sandbox sandbox, Program program, String... flags) throws IOException {

@@ -72,12 +72,12 @@ public final class ControlPlane implements AutoCloseable {
     private final List<Periodic> chores;
     private final Meters.Reporting meters;
 
-    private ControlPlane(ClusterSettings settings, FailoverSettings failover) {
+    private ControlPlane(ClusterSettings settings, FailoverSettings failover, CompletableFuture<?> kafkaStarted) {
         this.failover = failover;
         this.settings = settings;
         key = new ClusterKey(settings.clusterKey());
         CompletableFuture<KafkaSetup> kafkaReady =
-                CompletableFuture.supplyAsync(() -> KafkaSetup.connect(settings, key()), Thread::startVirtualThread);
+                kafkaStarted.thenApplyAsync(_ -> KafkaSetup.connect(settings, key()), Thread::startVirtualThread);
         database = Database.open(settings);
         jdbc = JdbcClient.create(database);
         log = new ChangeLog(database);
@@ -132,12 +132,17 @@ public final class ControlPlane implements AutoCloseable {
 
     /** Migrates the database, sets Kafka up and loads the state. */
     public static ControlPlane connect(ClusterSettings settings, FailoverSettings failover) {
-        return new ControlPlane(settings, failover);
+        return new ControlPlane(settings, failover, CompletableFuture.completedFuture(null));
     }
 
     /** The same outside a Spring application, with the other settings from the JVM's properties and environment. */
     public static ControlPlane connect(ClusterSettings settings) {
         return connect(settings, FailoverSettings.in(new StandardEnvironment()));
+    }
+
+    /** The same for a caller that is still starting Kafka. The state is loaded meanwhile. */
+    public static ControlPlane connectWhile(ClusterSettings settings, CompletableFuture<?> kafkaStarts) {
+        return new ControlPlane(settings, FailoverSettings.in(new StandardEnvironment()), kafkaStarts);
     }
 
     /** Names this process in leases and in the membership table. */
