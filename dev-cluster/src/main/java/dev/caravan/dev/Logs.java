@@ -4,6 +4,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.filter.Filter;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.errors.NotControllerException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -45,12 +47,20 @@ final class Logs {
             @Override
             public FilterReply decide(ILoggingEvent event) {
                 Level least = event.getLoggerName().startsWith(OURS) ? Level.WARN : Level.ERROR;
-                return event.getLevel().isGreaterOrEqual(least) && consoleWanted.getAsBoolean()
+                return event.getLevel().isGreaterOrEqual(least)
+                                && !isKafkaTooEarly(event)
+                                && consoleWanted.getAsBoolean()
                         ? FilterReply.ACCEPT
                         : FilterReply.DENY;
             }
         });
         attach(context, console, "%d{HH:mm:ss} %level %logger{0}: %msg%n%ex{3}");
+    }
+
+    /** After a quick start, Kafka may call its own controller a moment too soon. It calls again. */
+    private static boolean isKafkaTooEarly(ILoggingEvent event) {
+        return event.getThrowableProxy() instanceof ThrowableProxy proxy
+                && proxy.getThrowable().getCause() instanceof NotControllerException;
     }
 
     static void toConsole() {
