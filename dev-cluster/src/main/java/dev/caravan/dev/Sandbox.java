@@ -61,6 +61,11 @@ final class Sandbox implements AutoCloseable {
         return launched.stream().anyMatch(process -> !process.isAlive() && !ENDED_WELL.contains(process.exitValue()));
     }
 
+    private boolean isItsPostgres(ProcessHandle.Info process) {
+        return process.command().orElse("").matches(".*/(postgres|initdb)")
+                && process.commandLine().orElse("").contains(directory + "/");
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
@@ -68,7 +73,7 @@ final class Sandbox implements AutoCloseable {
         launched.forEach(process -> Processes.kill(process.toHandle()));
         // PostgreSQL outlives a killed cluster, and frees its shared memory only if it is asked to end.
         List<ProcessHandle> orphans = ProcessHandle.allProcesses()
-                .filter(process -> process.info().commandLine().orElse("").contains(directory + "/"))
+                .filter(process -> isItsPostgres(process.info()))
                 .toList();
         orphans.forEach(ProcessHandle::destroy);
         orphans.forEach(Processes::awaitEnd);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import picocli.CommandLine.ParameterException;
 
 /**
@@ -24,41 +25,50 @@ public final class TrainingMain {
     private TrainingMain() {}
 
     public static void main(String[] args) throws IOException {
-        ProcessHandle launcher = ProcessHandle.current().parent().orElseThrow();
         Path caches = Path.of(args[0]);
-        boolean asked = args[2].equals("train");
-        if (!asked && !isWorthTrainingFor(List.of(args).subList(3, args.length))) {
-            return;
+        if (args[2].equals("train")) {
+            System.exit(train(caches, args[1], LIMIT_WHEN_ASKED, "") ? 0 : 1);
         }
+        OptionalInt port = portToTrainFor(List.of(args).subList(3, args.length));
+        if (port.isPresent()) {
+            // Keeps the training off the user's port. If that is taken this fails, and the start at once says why.
+            try (var _ = Ports.reserve(port.getAsInt())) {
+                train(caches, args[1], LIMIT_BEFORE_A_START, " CARAVAN_NO_TRAINING=1 skips this.");
+            }
+        }
+        System.exit(0);
+    }
+
+    private static boolean train(Path caches, String build, Duration limit, String hint) throws IOException {
+        ProcessHandle launcher = ProcessHandle.current().parent().orElseThrow();
         Path stamp = caches.resolve("trained");
         try (FileChannel turns = FileChannel.open(caches.resolve("lock"), CREATE, WRITE);
                 FileLock _ = turns.lock()) {
             if (Files.exists(stamp) || !Processes.isRunning(launcher)) {
-                return;
+                return true;
             }
-            System.out.println("Training the JVM, once for this build, so that Caravan starts faster."
-                    + (asked ? "" : " CARAVAN_NO_TRAINING=1 skips this."));
+            System.out.println("Training the JVM, once for this build, so that Caravan starts faster." + hint);
             Files.write(caches.resolve(Training.LOG), new byte[0]);
             // Dated now, so that a jar which changes from here on outdates it.
-            Path draft = Files.writeString(caches.resolve("trained.new"), args[1]);
-            boolean whole = new Training(caches, asked ? LIMIT_WHEN_ASKED : LIMIT_BEFORE_A_START, launcher).run();
+            Path draft = Files.writeString(caches.resolve("trained.new"), build);
+            boolean whole = new Training(caches, limit, launcher).run();
             // A failure is stamped too, or every start would pay for another.
             if (Processes.isRunning(launcher)) {
                 Files.move(draft, stamp, StandardCopyOption.ATOMIC_MOVE);
             }
-            System.exit(whole ? 0 : 1);
+            return whole;
         }
     }
 
-    /** Help and refusals should come at once, and the services of a split cluster use no cache. */
-    static boolean isWorthTrainingFor(List<String> flags) {
+    /** None for help and refusals, which should come at once, or for a split cluster, whose services use no cache. */
+    static OptionalInt portToTrainFor(List<String> flags) {
         var options = new DevOptions();
         try {
             options.commandLine().parseArgs(flags.toArray(String[]::new));
             options.check();
-            return !options.help && !options.split && !Ports.isListening(options.port);
+            return options.help || options.split ? OptionalInt.empty() : OptionalInt.of(options.port);
         } catch (ParameterException | StartFailure _) {
-            return false;
+            return OptionalInt.empty();
         }
     }
 }

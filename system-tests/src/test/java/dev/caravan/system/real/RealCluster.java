@@ -51,9 +51,9 @@ public final class RealCluster implements AutoCloseable {
                 new RealCluster(Path.of(System.getProperty("caravan.root"), "caravan"), environment, List.of(flags)));
     }
 
-    /** The same, with a launcher other than the checkout's. */
+    /** The same, with a launcher other than the checkout's. One start does not repay a training. */
     public static RealCluster start(Path launcher, String... flags) throws IOException {
-        return started(new RealCluster(launcher, Map.of(), List.of(flags)));
+        return started(new RealCluster(launcher, Map.of("CARAVAN_NO_TRAINING", "1"), List.of(flags)));
     }
 
     private static RealCluster started(RealCluster cluster) throws IOException {
