@@ -74,7 +74,7 @@ final class ApiDocs {
         return source.equals(
                 switch (RoutingRules.destination(path, _ -> "any")) {
                     case Service service -> service;
-                    case Leader _ -> Service.APPLIER;
+                    case Leader _, Destination.ProcessOf _ -> Service.APPLIER;
                     case Agent _, AgentOfAllocation _, AnyAgent _ -> new AnyAgent();
                     case Destination.Region region -> region;
                 });

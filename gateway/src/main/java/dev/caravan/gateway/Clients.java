@@ -39,7 +39,7 @@ final class Clients {
             return plain;
         }
         PeerName peer = switch (destination) {
-            case Service _, Leader _ -> PeerName.server(transport.region());
+            case Service _, Leader _, Destination.ProcessOf _ -> PeerName.server(transport.region());
             case Agent _, AgentOfAllocation _, AnyAgent _ -> PeerName.client(transport.region());
             case Region(String name) -> PeerName.server(name);
         };

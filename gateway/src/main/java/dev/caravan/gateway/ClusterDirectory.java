@@ -43,6 +43,7 @@ final class ClusterDirectory implements Directory {
                         .filter(member -> member.status() == Member.Status.ALIVE
                                 && member.role().equals(service.role()))));
             case Leader _ -> Mono.just(addresses(cluster.membership().leader().stream()));
+            case Destination.ProcessOf(String name) -> Mono.fromSupplier(() -> servicesBeside(name));
             case Agent(String id) -> agent(state -> state.find(Tables.NODES, id), "node not found: " + id);
             case AgentOfAllocation(String id) ->
                 agent(
@@ -98,6 +99,29 @@ final class ClusterDirectory implements Directory {
     public boolean knowsRegion(String name) {
         return cluster.replica().current().all(Tables.REGIONS).stream()
                 .anyMatch(region -> region.name().equalsIgnoreCase(name));
+    }
+
+    /** Any service in a member's process can speak for that process, but a gateway only forwards. */
+    private List<String> servicesBeside(String name) {
+        String region = cluster.settings().region();
+        List<Member> alive = cluster.membership().members().stream()
+                .filter(member -> member.status() == Member.Status.ALIVE)
+                .toList();
+        Member named = alive.stream()
+                .filter(member -> name.equals(member.id()) || name.equals(member.id() + "." + region))
+                .findFirst()
+                .orElseThrow(
+                        () -> Refusal.notFound("no live member of region %s is named \"%s\"".formatted(region, name)));
+        List<String> services = addresses(alive.stream()
+                .filter(member -> member.process().equals(named.process()))
+                .filter(member -> Stream.of(Service.values())
+                        .anyMatch(service -> service.role().equals(member.role()))));
+        if (services.isEmpty()) {
+            throw new Refusal(
+                    Refusal.Kind.NOT_IMPLEMENTED,
+                    "a gateway does not stream its log: read it where the process writes it");
+        }
+        return services;
     }
 
     private static List<String> addresses(Stream<Member> members) {

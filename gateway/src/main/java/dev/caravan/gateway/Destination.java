@@ -45,6 +45,14 @@ sealed interface Destination {
         }
     }
 
+    /** The process of one member, named by its id with or without its region. */
+    record ProcessOf(String member) implements Destination {
+        @Override
+        public String description() {
+            return "member " + member;
+        }
+    }
+
     /** The agent of one node. */
     record Agent(String nodeId) implements Destination {
         @Override

@@ -63,7 +63,7 @@ final class RoutingRules {
                     case "regions" -> Service.APPLIER;
                     default -> Service.JOBS;
                 };
-            case "agent" -> agent(second, nodeId);
+            case "agent" -> agent(second, nodeId, query);
             case "client" -> client(path, nodeId);
             default -> Service.JOBS;
         };
@@ -77,20 +77,27 @@ final class RoutingRules {
         return isAny(ending, "plan", "explain") ? Service.SCHEDULER : Service.JOBS;
     }
 
-    private static Destination agent(String topic, Supplier<@Nullable String> nodeId) {
+    private static Destination agent(
+            String topic, Supplier<@Nullable String> nodeId, Function<String, @Nullable String> query) {
         return switch (topic) {
             case "schedulers" -> Service.SCHEDULER;
             case "keyring" -> Service.JOBS;
             case "members", "force-leave", "join" -> Service.APPLIER;
-            case "monitor" -> namedNode(nodeId).orElse(LEADER);
+            case "monitor" -> namedNode(nodeId).orElseGet(() -> server(query.apply("server_id")));
             default -> LEADER;
         };
+    }
+
+    private static Destination server(@Nullable String name) {
+        return name == null || isAny(name, "", "leader") ? LEADER : new Destination.ProcessOf(name);
     }
 
     private static Destination client(List<String> path, Supplier<@Nullable String> nodeId) {
         return switch (segment(path, 1)) {
             case "allocation" -> allocation(segment(path, 2));
             case "fs" -> allocation(segment(path, 3));
+            // No agent has it, and any service says why.
+            case "identity" -> Service.JOBS;
             default ->
                 namedNode(nodeId)
                         .orElseThrow(() -> Refusal.invalid("this route is about one node: name it with node_id"));

@@ -182,6 +182,7 @@ final class Agent implements NodeLink.Listener {
         node.onChange(profile -> link.join().update(id, profile));
         var self = new Join.Applicant(id, data.identity().secret(), node.current());
         link.complete(NodeLink.start(joining, List.of(self), false, this));
+        gateway.linkedBy(link.join());
 
         Collector collector = new Collector(
                 allocations, data.allocations(), options.endedKept, options.diskPercent, options.inodePercent);

@@ -7,6 +7,8 @@ import dev.caravan.model.json.Json;
 import dev.caravan.model.state.StateSource;
 import dev.caravan.transport.Door;
 import dev.caravan.web.identity.IdentityCredential;
+import dev.caravan.web.monitor.LogReader;
+import dev.caravan.web.monitor.MonitorController;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -145,6 +147,11 @@ class ApiConventions {
     @Bean
     MetricsController metricsController() {
         return new MetricsController();
+    }
+
+    @Bean
+    MonitorController monitorController(ObjectProvider<LogReader.Opener> readers) {
+        return new MonitorController(readers);
     }
 
     @Bean

@@ -32,6 +32,7 @@ final class AuditedRequest extends Attribution {
     /** They take a body, and change nothing. */
     private static final Set<String> QUESTIONS = Set.of(
             "/v1/jobs/parse",
+            "/v1/jobs/statuses",
             "/v1/validate/job",
             "/v1/job/{id}/plan",
             "/v1/stacks/plan",

@@ -72,6 +72,11 @@ public final class Listing<R> {
         return new Listing<>(createIndex, id, _ -> "");
     }
 
+    /** Highest index first. */
+    public static <R> Listing<R> latestFirst(ToLongFunction<R> index, Function<R, String> id) {
+        return new Listing<>(record -> -index.applyAsLong(record), id, _ -> "");
+    }
+
     /** The same, limited to the namespace that a request names. */
     public Listing<R> inNamespaces(Function<R, String> namespaceOf) {
         return new Listing<>(rank, id, namespaceOf);

@@ -74,7 +74,10 @@ final class PlainErrors implements HandlerExceptionResolver, Ordered {
             case CompletionException wrapper when wrapper.getCause() instanceof Refusal refusal -> new Problem(refusal);
             case JacksonException json ->
                 JsonProblems.explain(json).map(Problem::new).orElseGet(() -> unexpected(request, json));
-            case NoHandlerFoundException _ -> new Problem(404, "no route for " + request.getRequestURI());
+            case NoHandlerFoundException _ ->
+                Unsupported.refusalOf(request.getRequestURI())
+                        .map(Problem::new)
+                        .orElseGet(() -> new Problem(404, "no route for " + request.getRequestURI()));
             case HttpRequestMethodNotSupportedException _ ->
                 new Problem(
                         405,

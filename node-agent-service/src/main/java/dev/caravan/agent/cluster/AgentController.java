@@ -4,8 +4,12 @@ import dev.caravan.agent.allocation.Allocations;
 import dev.caravan.agent.node.NodeDescription;
 import dev.caravan.model.node.NodeProfile;
 import dev.caravan.web.Capability;
+import dev.caravan.web.GoDuration;
 import dev.caravan.web.Requires;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import java.util.TreeMap;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -37,14 +41,20 @@ class AgentController {
                                 "NodeName",
                                 profile.name()),
                 "member", Map.of("Name", profile.name()),
-                "stats",
-                        Map.of(
-                                "client",
-                                Map.of(
-                                        "node_id",
-                                        gateway.nodeId(),
-                                        "num_allocations",
-                                        String.valueOf(allocations.all().size()))));
+                "stats", Map.of("client", statistics()));
+    }
+
+    /** The stock CLI's {@code check} judges an agent by these. */
+    private Map<String, String> statistics() {
+        Map<String, String> figures = new TreeMap<>(Map.of(
+                "node_id", gateway.nodeId(),
+                "num_allocations", String.valueOf(allocations.all().size()),
+                "known_servers", gateway.region().isEmpty() ? "0" : "1"));
+        gateway.link().ifPresent(link -> {
+            figures.put("last_heartbeat", GoDuration.format(Duration.between(link.lastContact(), Instant.now())));
+            figures.put("heartbeat_ttl", GoDuration.format(link.longestSilence()));
+        });
+        return figures;
     }
 
     @Requires(Capability.NONE)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.protocol.node.DerivedTokens;
 import dev.caravan.protocol.node.Handover;
+import dev.caravan.protocol.node.NodeLink;
 import dev.caravan.transport.PeerName;
 import dev.caravan.transport.Transport;
 import java.io.IOException;
@@ -12,8 +13,10 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster's API, as this node reaches it. */
 public final class Gateway {
@@ -25,6 +28,7 @@ public final class Gateway {
     private final CountDownLatch hasJoined = new CountDownLatch(1);
     private volatile String region = "";
     private volatile boolean acl = true;
+    private volatile @Nullable NodeLink link;
 
     /** The token is the node's own, and is empty until it has joined. */
     public Gateway(URI address, Supplier<String> token, String nodeId, Transport transport) {
@@ -36,6 +40,14 @@ public final class Gateway {
 
     public void joined(String name) {
         region = name;
+    }
+
+    public void linkedBy(NodeLink started) {
+        link = started;
+    }
+
+    Optional<NodeLink> link() {
+        return Optional.ofNullable(link);
     }
 
     public void learnOfAcls(boolean on) {

@@ -69,6 +69,7 @@ public final class NodeLink implements AutoCloseable {
             Thread.ofPlatform().daemon().name("node-send").unstarted(this::keepSending);
     private volatile Instant lastContact = Instant.now();
     private volatile Instant lastHeard = Instant.EPOCH;
+    private volatile Duration ttl = Duration.ZERO;
     private volatile boolean closed;
     private volatile @Nullable Bus bus;
     private @Nullable Subscription orders;
@@ -116,6 +117,11 @@ public final class NodeLink implements AutoCloseable {
     /** When the control plane last answered, or else when this link started. */
     public Instant lastContact() {
         return lastContact;
+    }
+
+    /** How long a sound link can go without contact: until a heartbeat is due, and then its answer. */
+    public Duration longestSilence() {
+        return ttl.plus(Peer.patience(ttl));
     }
 
     /** Whether some report has yet to be confirmed. */
@@ -172,6 +178,7 @@ public final class NodeLink implements AutoCloseable {
 
     private void join(Join.Request request) throws IOException, InterruptedException {
         Join.Answer answer = gateway.join(request);
+        ttl = answer.ttl();
         lastContact = Instant.now();
         // After a silence Kafka may have moved, or been wiped along with the credentials.
         if (bus == null

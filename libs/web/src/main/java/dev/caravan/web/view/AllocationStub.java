@@ -95,7 +95,7 @@ public record AllocationStub(
                 allocation.clientStatus(),
                 allocation.clientDescription(),
                 taskStates ? TaskStateView.of(allocation) : null,
-                rollout(state, allocation),
+                rollout(allocation, isCanary(state, allocation)),
                 allocation.followupEvalId(),
                 allocation.nextAllocation(),
                 allocation.reschedules().isEmpty() ? null : new Tracker(allocation.reschedules()),
@@ -107,12 +107,12 @@ public record AllocationStub(
                 allocation.modifyTime());
     }
 
-    private static @Nullable Rollout rollout(ClusterState state, Allocation allocation) {
-        boolean canary = allocation.canary()
+    /** A canary is one no longer once it is promoted. */
+    public static boolean isCanary(ClusterState state, Allocation allocation) {
+        return allocation.canary()
                 && !state.find(Tables.DEPLOYMENTS, allocation.deploymentId())
                         .map(deployment -> isPromoted(allocation, deployment))
                         .orElse(false);
-        return rollout(allocation, canary);
     }
 
     static @Nullable Rollout rollout(Allocation allocation, boolean canary) {
