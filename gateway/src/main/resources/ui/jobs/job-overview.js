@@ -31,9 +31,24 @@ export function JobOverview({ job }) {
   ]);
   return [
     h(Card, null, about),
+    job.UI && h(Notes, job.UI),
     isParent(job) ? h(Children, { job }) : h(Work, { job }),
     meta && h(Card, { title: "Meta" }, meta),
   ];
+}
+
+/**
+ * The job's `ui` block. Only a web address becomes a link, since another scheme could run a script.
+ *
+ * @param {NonNullable<Job["UI"]>} props
+ */
+function Notes({ Description, Links }) {
+  const links = Links.map(({ Label, URL: url }) =>
+    /^https?:\/\//i.test(url)
+      ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, Label || url)
+      : h("span", null, `${Label}: ${url}`),
+  );
+  return h(Card, { title: "About" }, Description && h("p", null, Description), h("div", { class: "row" }, links));
 }
 
 /** @param {{job: Job}} props */

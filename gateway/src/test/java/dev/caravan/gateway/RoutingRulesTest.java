@@ -78,6 +78,14 @@ class RoutingRulesTest {
     }
 
     @Test
+    void aMonitorGoesToTheMemberThatItNames() {
+        assertThat(RoutingRules.destination("/v1/agent/monitor", Map.of("server_id", "job-service-1")::get))
+                .isEqualTo(new Destination.ProcessOf("job-service-1"));
+        assertThat(RoutingRules.destination("/v1/agent/monitor", Map.of("server_id", "leader")::get))
+                .isEqualTo(new Destination.Leader());
+    }
+
+    @Test
     void findsTheNodeOfAMetaChangeInItsBody() {
         assertThat(NodeInBody.destination("{\"NodeID\": \"n1\", \"Meta\": {}}".getBytes(UTF_8)))
                 .isEqualTo(new Agent("n1"));

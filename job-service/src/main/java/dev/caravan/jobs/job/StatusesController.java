@@ -15,6 +15,7 @@ import dev.caravan.web.Requires;
 import dev.caravan.web.Takes;
 import dev.caravan.web.view.JobView;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -48,7 +49,7 @@ class StatusesController {
     @Takes(flags = "include_children")
     @PostMapping(PATH)
     List<JobOutline> some(@RequestBody WantedJobs wanted, Query query, Permit permit) {
-        if (wanted.jobs().isEmpty()) {
+        if (wanted.jobs().isEmpty() || wanted.jobs().stream().anyMatch(Objects::isNull)) {
             throw Refusal.invalid("no jobs in request: send {\"Jobs\": [{\"ID\": ...}]}");
         }
         List<JobKey> keys = wanted.jobs().stream()

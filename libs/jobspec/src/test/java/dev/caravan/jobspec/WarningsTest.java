@@ -24,6 +24,14 @@ class WarningsTest {
             'Spreads': [{'Attribute': '${node.datacentre}'}]  | ``                                   | ${node.datacenter}
             'Constraints': [{'LTarget': '${device.model}', 'Operand': 'is_set'}] | ``                | device block
             'Services': [{'PortLabel': 'http'}]               | ``                                   | port label "http"
+            'Networks': [{'Hostname': 'shop'}]                | ``                                   | outside a container
+            'Networks': [{'DNS': {'Servers': ['10.0.0.2']}}]  | 'Driver': 'raw_exec'                 | dns under raw_exec
+            'Volumes': {'v': {'Source': 'v'}} | 'Driver': 'raw_exec', 'VolumeMounts': [{'Volume': 'v'}] | NOMAD_VOLUME_
+            'Volumes': {'v': {'Source': 'v', 'MountOptions': {'FSType': 'xfs'}}} | ``                | on a host volume
+            'Services': [{'Provider': 'nomad', 'Weights': {'Passing': 5}}] | ``                      | only Consul
+            'Services': [{'Provider': 'nomad', 'EnableTagOverride': true}] | ``                      | only Consul
+            ``                                                | 'Resources': {'Networks': [{'Mode': 'bridge'}]} | the group's
+            ``                                                | 'Identity': {'ServiceName': 'shop'}  | service_name
             ``                                                | 'Vault': {'Cluster': 'second'}       | Vault cluster
             ``                                                | 'Identities': [{'Name': 'a'}]        | without an audience
             ``                                                | 'Resources': {'DiskMB': 10}          | ephemeral_disk
@@ -55,5 +63,16 @@ class WarningsTest {
         Job job = Specs.job("", "", "'Templates': [{'DestPath': 'a', 'EmbeddedTmpl': '{{ key `A` }} {{/* b */}}'}]");
 
         assertThat(JobSpec.read(Json.API.valueToTree(job)).warnings()).isEmpty();
+    }
+
+    @Test
+    void blocksThatClientsSendEmptyOrWithTheirDefaultsGetNone() {
+        String group = """
+                'Networks': [{'DNS': {}}], 'Volumes': {'v': {'Source': 'v', 'MountOptions': {}}},
+                'Services': [{'Provider': 'nomad', 'Weights': {}}]
+                """;
+
+        assertThat(JobSpec.read(spec("", group, "'Driver': 'raw_exec'")).warnings())
+                .isEmpty();
     }
 }

@@ -6,7 +6,6 @@ import static dev.caravan.transport.PeerName.Role.CLIENT;
 import static dev.caravan.transport.PeerName.Role.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.caravan.model.json.Json;
 import dev.caravan.protocol.node.Join;
@@ -28,8 +27,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -75,13 +72,7 @@ class TlsIT {
 
     @Test
     void theStockCommandLineRunsAJobReadsItsLogsAndExecs() throws Exception {
-        Optional<Path> nomad = Stream.of(System.getenv("PATH").split(":", -1))
-                .map(folder -> Path.of(folder, "nomad"))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(nomad.isPresent(), "nomad is not on PATH");
-
-        runsReadsAndExecs(nomad.get(), "stock");
+        runsReadsAndExecs(StockCli.program(), "stock");
     }
 
     @Test

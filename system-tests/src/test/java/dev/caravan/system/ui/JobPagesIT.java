@@ -99,7 +99,11 @@ class JobPagesIT {
         String fields =
                 "\"Name\": \"%s\", \"Meta\": {\"note\": \"%s\"}, \"ParameterizedJob\": {\"MetaRequired\": [\"who\"]}, \"Type\""
                         .formatted(name, meta);
-        api.register(Jobs.batch("ui-<b>#?%", 1, "true").replace("\"Type\"", fields));
+        String notes = """
+            "UI": {"Description": "<b>Mails</b> people", "Links": [
+              {"Label": "Runbook", "URL": "https://example.com/mail"}, {"Label": "Trap", "URL": "javascript:alert(3)"}]},
+            """;
+        api.register(Jobs.batch("ui-<b>#?%", 1, "true").replace("\"Type\"", notes + fields));
         browser.open(api, "/");
         browser.awaitText("Memory reserved");
 
@@ -118,7 +122,9 @@ class JobPagesIT {
             assertThat(focused.getText()).isEqualTo("ui-<b>#?%");
             focused.sendKeys(Keys.ENTER);
         });
-        browser.awaitText(name, meta);
+        browser.awaitText(name, meta, "<b>Mails</b> people", "Trap: javascript:alert(3)");
+        assertThat(browser.find("main a[href='https://example.com/mail']").getText())
+                .isEqualTo("Runbook");
         assertThat(browser.driver().findElements(By.cssSelector("main :is(img, script, b)")))
                 .isEmpty();
 
