@@ -42,7 +42,7 @@ export interface Job extends JobBasics {
   Dispatched: boolean;
   VersionTag: { Name: string } | null;
   Meta: Record<string, string>;
-  UI: { Description: string; Links: { Label: string; URL: string }[] } | null;
+  UI: { Description: string; Links: { Label: string; Url: string }[] } | null;
   Periodic: { Spec: string; Specs: string[] } | null;
   ParameterizedJob: { Payload: string; MetaRequired: string[]; MetaOptional: string[] } | null;
   TaskGroups: Group[];

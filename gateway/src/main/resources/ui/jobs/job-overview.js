@@ -43,7 +43,7 @@ export function JobOverview({ job }) {
  * @param {NonNullable<Job["UI"]>} props
  */
 function Notes({ Description, Links }) {
-  const links = Links.map(({ Label, URL: url }) =>
+  const links = Links.map(({ Label, Url: url }) =>
     /^https?:\/\//i.test(url)
       ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, Label || url)
       : h("span", null, `${Label}: ${url}`),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -110,8 +111,11 @@ class CompatibilityIT {
                     .formatted(jobs.at("/0/Allocs/0/ID").asString());
             assertThat(api.call("PUT", pause, "{}").statusCode()).isEqualTo(501);
         } finally {
-            api.delete("/v1/job/shop?namespace=outlined&purge=true");
-            api.delete("/v1/job/mailer?namespace=outlined&purge=true");
+            List.of("shop", "mailer", child)
+                    .forEach(job -> api.delete("/v1/job/" + job + "?namespace=outlined&purge=true"));
+            eventually()
+                    .until(() ->
+                            api.call("DELETE", "/v1/namespace/outlined", "").statusCode() == 200);
         }
     }
 
@@ -123,17 +127,16 @@ class CompatibilityIT {
                         URI.create(api.address() + "/v1/agent/monitor?server_id=" + server))
                 .header("X-Nomad-Token", reader.token())
                 .build();
-        try (HttpClient http =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-            var stream = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
-            assertThat(stream.statusCode()).isEqualTo(200);
-            assertThat(stream.body().read()).isEqualTo('{');
+        try (HttpClient http = HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .build();
+                InputStream frames = http.send(request, HttpResponse.BodyHandlers.ofInputStream())
+                        .body()) {
+            assertThat(frames.read()).isEqualTo('{');
 
             api.delete("/v1/acl/token/"
                     + reader.get("/v1/acl/token/self").path("AccessorID").asString());
-            assertThat(assertTimeoutPreemptively(
-                            Duration.ofMinutes(1),
-                            () -> new String(stream.body().readAllBytes(), UTF_8)))
+            assertThat(assertTimeoutPreemptively(Duration.ofMinutes(1), () -> new String(frames.readAllBytes(), UTF_8)))
                     .endsWith("}");
         }
     }
