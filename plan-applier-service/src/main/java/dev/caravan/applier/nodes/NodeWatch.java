@@ -141,12 +141,15 @@ public final class NodeWatch implements AutoCloseable {
         }
         // A node that is ahead has seen a history that the database has lost. Unanswered, it joins and starts over.
         if (heartbeat.lastIndex() != Heartbeat.DEAF && heartbeat.lastIndex() <= state.index()) {
+            long lastNews = heartbeat.routine() ? publisher.lastNewsSent(node.id()) : 0;
             bus.send(
                     Topics.NODE_ORDERS,
                     node.id(),
-                    publisher.keys().of(node).seal(new Downlink.Pulse(ttl, term)),
+                    publisher.keys().of(node).seal(new Downlink.Pulse(ttl, term, lastNews)),
                     _ -> {});
-            publisher.checkUpToDate(node.id(), heartbeat.lastIndex());
+            if (!heartbeat.routine()) {
+                publisher.checkUpToDate(node.id(), heartbeat.lastIndex());
+            }
         }
     }
 

@@ -54,6 +54,7 @@ public final class Publisher implements AutoCloseable {
     private final Set<String> owed = ConcurrentHashMap.newKeySet();
     private final Thread thread = Thread.ofPlatform().daemon().name("publish").unstarted(this::run);
     private volatile ClusterState ordered;
+    private volatile ClusterState sent;
     private volatile long publishedIndex;
 
     /** A publisher with no thread, which sends only when told to {@link #publishWhatThereIs}. */
@@ -61,6 +62,7 @@ public final class Publisher implements AutoCloseable {
         this.bus = bus;
         keys = new NodeKeys(key);
         ordered = state;
+        sent = state;
         publishedIndex = log.head().publishedIndex();
         oweUnpublished(log);
     }
@@ -83,6 +85,11 @@ public final class Publisher implements AutoCloseable {
     public void publish(LogRecord record, ClusterState state, List<Change<?>> changes) throws InterruptedException {
         committed.put(new Committed(record, state, changes, System.nanoTime()));
         work.release();
+    }
+
+    /** The index of a node's last change whose order is ahead of anything that is sent to it now. */
+    public long lastNewsSent(String nodeId) {
+        return Orders.lastNews(sent, nodeId);
     }
 
     /** Sends a node its whole set, if it has missed an order. */
@@ -124,6 +131,7 @@ public final class Publisher implements AutoCloseable {
                 return;
             } catch (RuntimeException failure) {
                 // Nodes notice what they have missed at their next order or heartbeat.
+                sent = ordered;
                 LOG.error("Could not publish up to index {}", ordered.index(), failure);
             }
         }
@@ -154,6 +162,7 @@ public final class Publisher implements AutoCloseable {
         changes.stream()
                 .filter(change -> change.table().equals(NODES) && change.record() == null)
                 .forEach(change -> keys.forget(change.key()));
+        sent = state;
         if (round.allTaken()) {
             publishedIndex = state.index();
             batches.forEach(batch -> DELAY.record(System.nanoTime() - batch.nanoTime(), TimeUnit.NANOSECONDS));

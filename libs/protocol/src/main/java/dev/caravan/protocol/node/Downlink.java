@@ -17,8 +17,16 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Downlink.Order.class, name = "order")
 })
 public sealed interface Downlink {
-    /** The answer to a heartbeat: the next is due within the TTL. */
-    record Pulse(Duration ttl, UUID term) implements Downlink {}
+    /**
+     * The answer to a heartbeat: the next is due within the TTL.
+     *
+     * @param lastNews for a routine heartbeat, the index that the orders sent ahead of this have brought the node to
+     */
+    record Pulse(Duration ttl, UUID term, long lastNews) implements Downlink {
+        public Pulse(Duration ttl, UUID term) {
+            this(ttl, term, 0);
+        }
+    }
 
     /**
      * A node's allocations as they stand at an index: all of them if {@code whole}, else those that changed.

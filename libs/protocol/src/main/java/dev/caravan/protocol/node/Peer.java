@@ -26,6 +26,7 @@ final class Peer {
     private String term = "";
     private @Nullable UUID answeredBy;
     private boolean amended;
+    private boolean missedAnOrder;
     private boolean registrationInDoubt;
     private Duration ttl = MOST_PATIENCE;
     private Instant nextBeat = Instant.MAX;
@@ -81,7 +82,9 @@ final class Peer {
             return;
         }
         if (!now.isBefore(nextBeat)) {
-            due.add(key.seal(new Uplink.Heartbeat(passive ? Uplink.Heartbeat.DEAF : ledger.lastIndex())));
+            long lastIndex = passive ? Uplink.Heartbeat.DEAF : ledger.lastIndex();
+            due.add(key.seal(new Uplink.Heartbeat(lastIndex, lastIndex >= 0 && !missedAnOrder)));
+            missedAnOrder = false;
             nextBeat = beatAfter(now);
             if (!passive && answerDue.equals(Instant.MAX)) {
                 answerDue = now.plus(patience(ttl));
@@ -114,6 +117,9 @@ final class Peer {
                     nextBeat = now;
                 }
                 term = pulse.term().toString();
+                if (pulse.lastNews() > Math.max(0, ledger.lastIndex())) {
+                    askForWholeSet(now);
+                }
                 // That history may also lack a change of profile. A lost first join shows as unanswered heartbeats.
                 registrationInDoubt |= amended && !pulse.term().equals(answeredBy);
                 answeredBy = pulse.term();
@@ -127,11 +133,16 @@ final class Peer {
                 // Only the answer to a heartbeat says whether that term is the later one.
                 boolean ofAnotherTerm = !itsTerm.isEmpty() && !itsTerm.equals(term);
                 if (ofAnotherTerm || ledger.revealsGap(order)) {
-                    nextBeat = now;
+                    askForWholeSet(now);
                 }
                 yield ofAnotherTerm ? Optional.empty() : ledger.take(order);
             }
         };
+    }
+
+    private void askForWholeSet(Instant now) {
+        missedAnOrder = true;
+        nextBeat = now;
     }
 
     private Instant beatAfter(Instant now) {

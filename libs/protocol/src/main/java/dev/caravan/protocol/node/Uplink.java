@@ -13,14 +13,20 @@ import java.util.List;
 })
 public sealed interface Uplink {
     /**
-     * A sign of life. If the node has missed an order, the answer includes its whole set of allocations.
+     * A sign of life. If it is not routine and the node lacks an order, the answer includes its whole set.
      *
      * @param lastIndex the index of the last order that it took, or {@link #NOTHING_YET} or {@link #DEAF}
+     * @param routine the node knows of nothing missed, and will judge by the {@link Downlink.Pulse}. On a busy cluster
+     *     an order is often on its way, and whole sets sent for that reason would make it busier.
      */
-    record Heartbeat(long lastIndex) implements Uplink {
+    record Heartbeat(long lastIndex, boolean routine) implements Uplink {
         public static final long NOTHING_YET = -1;
         /** The node reads no orders, and needs no answer. */
         public static final long DEAF = -2;
+
+        public Heartbeat(long lastIndex) {
+            this(lastIndex, false);
+        }
     }
 
     /** The state of some of its allocations. */

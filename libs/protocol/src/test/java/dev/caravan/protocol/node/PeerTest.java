@@ -38,7 +38,18 @@ class PeerTest {
     @Test
     void beatsInTheSecondHalfOfItsTtl() {
         assertThat(sentAt(START.plusMillis(4999))).isEmpty();
-        assertThat(sentAt(START.plus(TTL))).containsExactly(new Uplink.Heartbeat(105));
+        assertThat(sentAt(START.plus(TTL))).containsExactly(new Uplink.Heartbeat(105, true));
+    }
+
+    @Test
+    void asksForItsWholeSetOnlyOnceAPulseHasOvertakenAnOrder() {
+        peer.take(new Downlink.Pulse(TTL, TERM, 105), START);
+        assertThat(sentAt(START)).isEmpty();
+
+        peer.take(new Downlink.Pulse(TTL, TERM, 106), START);
+
+        assertThat(sentAt(START)).containsExactly(new Uplink.Heartbeat(105, false));
+        assertThat(sentAt(START.plus(TTL))).containsExactly(new Uplink.Heartbeat(105, true));
     }
 
     @Test
