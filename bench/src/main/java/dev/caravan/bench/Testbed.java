@@ -110,7 +110,7 @@ final class Testbed implements AutoCloseable {
             Stopwatch scrape = new Stopwatch();
             Metrics metrics = api.metrics();
             long done = count.applyAsLong(metrics);
-            progress.show(step, done, goal);
+            progress.show(step, Math.max(0, done), goal);
             if (done >= goal) {
                 return metrics;
             }
