@@ -64,17 +64,17 @@ final class Api implements AutoCloseable {
                 .asLong();
     }
 
-/** The leader's metrics, which it lacks between terms and when it is too slow to answer. */
+    /** The leader's metrics, which it lacks between terms and when it is too slow to answer. */
     Metrics metrics() throws IOException, InterruptedException {
-Stopwatch watch = new Stopwatch();
-while (!watch.hasRun(PATIENCE)) {
-Metrics metrics = Metrics.parse(get("/v1/metrics?format=prometheus").body());
-if (metrics.isLed()) {
-return metrics;
-}
-Thread.sleep(Duration.ofSeconds(2));
-}
-throw new Abandoned("no leader gave its metrics for %d minutes".formatted(PATIENCE.toMinutes()));
+        Stopwatch watch = new Stopwatch();
+        while (!watch.hasRun(PATIENCE)) {
+            Metrics metrics = Metrics.parse(get("/v1/metrics?format=prometheus").body());
+            if (metrics.isLed()) {
+                return metrics;
+            }
+            Thread.sleep(Duration.ofSeconds(2));
+        }
+        throw new Abandoned("no leader gave its metrics for %d minutes".formatted(PATIENCE.toMinutes()));
     }
 
     private HttpRequest.Builder request(String path) {

@@ -29,10 +29,10 @@ record Metrics(List<Series> all) {
         return Math.round(sumWith(name, "status=\"" + status + "\""));
     }
 
-/** Whether the leader answered, without which every count would read as 0. */
-boolean isLed() {
-return all.stream().anyMatch(series -> series.name().equals("publish_lag"));
-}
+    /** Whether the leader answered, without which every count would read as 0. */
+    boolean isLed() {
+        return all.stream().anyMatch(series -> series.name().equals("publish_lag"));
+    }
 
     long allocations() {
         return Math.round(sum("allocations"));

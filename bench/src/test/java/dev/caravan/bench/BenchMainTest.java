@@ -1,9 +1,10 @@
 package dev.caravan.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BenchMainTest {
@@ -20,7 +21,8 @@ class BenchMainTest {
         StringWriter output = new StringWriter();
         PrintWriter writer = new PrintWriter(output, true);
 
-        assertThat(BenchMain.commandLine().setOut(writer).setErr(writer).execute(arguments.split(" "))).isEqualTo(exitCode);
+        assertThat(BenchMain.commandLine().setOut(writer).setErr(writer).execute(arguments.split(" ")))
+                .isEqualTo(exitCode);
         assertThat(output.toString()).contains(said);
     }
 }

@@ -1,7 +1,8 @@
 package dev.caravan.bench;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class MetricsTest {
     @Test
@@ -18,6 +19,6 @@ class MetricsTest {
         assertThat(metrics.allocations()).isEqualTo(10_000_003);
         assertThat(metrics.running()).isEqualTo(10_000_000);
         assertThat(metrics.backlog()).isEqualTo(6);
-assertThat(metrics.isLed()).isFalse();
+        assertThat(metrics.isLed()).isFalse();
     }
 }

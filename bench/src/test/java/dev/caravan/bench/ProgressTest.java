@@ -1,11 +1,12 @@
 package dev.caravan.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.ByteArrayOutputStream;
-import java.time.Instant;
-import java.io.PrintStream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
 
 class ProgressTest {
     private final ByteArrayOutputStream shown = new ByteArrayOutputStream();
@@ -15,7 +16,8 @@ class ProgressTest {
     void redrawsABarOnATerminal() {
         progress(true).show("Running", 1000, 4000);
 
-        assertThat(shown.toString(UTF_8)).isEqualTo("\r\u001b[KRunning [######------------------] 1,000 of 4,000 (0 s)");
+        assertThat(shown.toString(UTF_8))
+                .isEqualTo("\r\u001b[KRunning [######------------------] 1,000 of 4,000 (0 s)");
     }
 
     @Test
@@ -27,7 +29,8 @@ class ProgressTest {
         }
         progress.show("Stopping");
 
-        assertThat(shown.toString(UTF_8).lines()).containsExactly("Running 0 of 12 (0 s)", "Running 10 of 12 (10 s)", "Stopping (0 s)");
+        assertThat(shown.toString(UTF_8).lines())
+                .containsExactly("Running 0 of 12 (0 s)", "Running 10 of 12 (10 s)", "Stopping (0 s)");
     }
 
     private Progress progress(boolean terminal) {

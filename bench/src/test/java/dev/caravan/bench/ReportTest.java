@@ -1,9 +1,10 @@
 package dev.caravan.bench;
 
-import org.junit.jupiter.api.BeforeEach;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class ReportTest {

@@ -1,8 +1,9 @@
 package dev.caravan.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SightingsTest {
     private final Map<Long, Long> writes = Map.of(5L, 1000L, 7L, 2000L, 9L, 3000L);

@@ -2,6 +2,7 @@ package dev.caravan.jobs.backlog;
 
 import dev.caravan.model.Refusal;
 import dev.caravan.model.evaluation.EvalStatus;
+import dev.caravan.model.state.ClusterState;
 import dev.caravan.model.state.StateSource;
 import dev.caravan.model.state.Tables;
 import jakarta.servlet.http.HttpServletRequest;
@@ -48,16 +49,19 @@ final class BacklogLimit implements HandlerInterceptor, WebMvcConfigurer {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         if (METHODS.contains(request.getMethod())) {
-            int pending = states.current()
-                    .by(Tables.OPEN_EVALUATIONS_BY_STATUS, EvalStatus.PENDING.word())
-                    .size();
-            if (pending >= most) {
-                throw new Refusal(
-                        Refusal.Kind.TOO_MANY,
-                        "the cluster is busy: %d evaluations are pending; nothing was changed, so try again"
-                                .formatted(pending));
-            }
+            requireRoom(states.current(), most);
         }
         return true;
+    }
+
+    static void requireRoom(ClusterState state, int most) {
+        int pending = state.by(Tables.OPEN_EVALUATIONS_BY_STATUS, EvalStatus.PENDING.word())
+                .size();
+        if (pending >= most) {
+            throw new Refusal(
+                    Refusal.Kind.TOO_MANY,
+                    "the cluster is busy: %d evaluations are pending; nothing was changed, so try again"
+                            .formatted(pending));
+        }
     }
 }

@@ -36,4 +36,20 @@ class SimulatedNodesTest {
                         .clientStatus())
                 .isEqualTo(ClientStatus.COMPLETE);
     }
+
+    @Test
+    void onlyABatchTaskThatIsKnownToRunFinishes() {
+        Job batch = Fixtures.aBatch("report", 1);
+        Allocation placed = Allocation.placed("a", batch, "app", 0, "", Fixtures.aNode("oasis"), Grant.of(1, 1, 1));
+        Allocation running = placed.withClientStatus(ClientStatus.RUNNING);
+
+        assertThat(SimulatedNodes.isRunningBatch(new Assignment(placed, batch))).isFalse();
+        assertThat(SimulatedNodes.isRunningBatch(new Assignment(running, Fixtures.aService("web", 1))))
+                .isFalse();
+        assertThat(SimulatedNodes.isRunningBatch(new Assignment(running, batch)))
+                .isTrue();
+        assertThat(SimulatedNodes.finished(new Assignment(running, batch), Fixtures.START)
+                        .clientStatus())
+                .isEqualTo(ClientStatus.COMPLETE);
+    }
 }
