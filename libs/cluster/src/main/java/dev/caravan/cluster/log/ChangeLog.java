@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -115,7 +116,7 @@ public final class ChangeLog implements LogSource {
 
     private static final class Loader implements RowCallbackHandler {
         private final Commit commit;
-        private final List<Change<?>> loaded = new ArrayList<>();
+        private final List<Supplier<Change<?>>> loaded = new ArrayList<>();
         private ClusterState state;
 
         Loader(Commit commit) {
@@ -125,14 +126,19 @@ public final class ChangeLog implements LogSource {
 
         @Override
         public void processRow(ResultSet row) throws SQLException {
-            loaded.add(put(Table.named(row.getString(1)), row.getBytes(2)));
+            Table<?> table = Table.named(row.getString(1));
+            byte[] body = row.getBytes(2);
+            loaded.add(() -> put(table, body));
             if (loaded.size() == RECORDS_A_STEP) {
                 flush();
             }
         }
 
         ClusterState flush() {
-            state = state.apply(commit, loaded);
+            // Decoding is most of the work, and a start waits for it.
+            state = state.apply(
+                    commit,
+                    loaded.parallelStream().<Change<?>>map(Supplier::get).toList());
             loaded.clear();
             return state;
         }
