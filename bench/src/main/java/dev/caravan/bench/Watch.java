@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "watch", description = "Hold blocking queries and event streams under write load, and time reads.")
 final class Watch extends Workload {
-    private static final int OPENED_A_SECOND = 500;
+    private static final int OPENED_AT_ONCE = 32;
     private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
     private static final Pattern LINE_INDEX = Pattern.compile("\\{\"Index\":(\\d+)");
 
@@ -77,8 +77,15 @@ final class Watch extends Workload {
             testbed.start(Math.ceilDiv(jobs, 10));
             submitJobs(testbed);
             long heapBefore = testbed.liveHeap();
-            watchers.pace(OPENED_A_SECOND, streams, (_, _) -> follow(api));
-            watchers.pace(OPENED_A_SECOND, queries, (number, _) -> block(api, number % jobs));
+            watchers.share(OPENED_AT_ONCE, streams, (_, _) -> {
+                BufferedReader lines = api.follow("/v1/event/stream?topic=Job");
+                watchers.add(() -> follow(lines));
+            });
+            watchers.share(OPENED_AT_ONCE, queries, (number, _) -> {
+                long job = number % jobs;
+                long index = indexOf(api.get("/v1/job/" + Jobs.id(job)));
+                watchers.add(() -> block(api, job, index));
+            });
             testbed.await("Opening queries and streams", queries + streams, metrics -> {
                 watchers.requireNoFailure();
                 return Math.min(blocked.size() + following.size(), Math.round(metrics.sum("gateway_open_requests")));
@@ -140,10 +147,10 @@ final class Watch extends Workload {
         return writesByJob.computeIfAbsent(job, _ -> new ConcurrentSkipListMap<>());
     }
 
-    private void block(Api api, long job) throws IOException, InterruptedException {
+    private void block(Api api, long job, long firstIndex) throws IOException, InterruptedException {
         Sightings seen = Sightings.ofQuery();
         String path = "/v1/job/" + Jobs.id(job);
-        long index = indexOf(api.get(path));
+        long index = firstIndex;
         blocked.add(new Watcher(seen, writesOf(job)));
         while (true) {
             index = indexOf(api.get(path + "?wait=5m&index=" + index));
@@ -155,9 +162,9 @@ final class Watch extends Workload {
         return answer.headers().firstValueAsLong("X-Nomad-Index").orElseThrow();
     }
 
-    private void follow(Api api) throws IOException, InterruptedException {
+    private void follow(BufferedReader lines) throws IOException {
         Sightings seen = Sightings.ofStream();
-        try (BufferedReader lines = api.follow("/v1/event/stream?topic=Job")) {
+        try (lines) {
             following.add(new Watcher(seen, allWrites));
             String last = "";
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
