@@ -70,13 +70,12 @@ final class Overload extends Workload {
         Stopwatch watch = new Stopwatch();
         try (Crowd writers = new Crowd();
                 Crowd readers = new Crowd()) {
-            for (int i = 0; i < clients; i++) {
-                writers.add(() -> {
-                    while (!watch.hasRun(duration)) {
-                        offer(testbed.api(), numbers.getAndIncrement());
-                    }
-                });
-            }
+            // They come over the first third, since opening every connection at once would measure only that.
+            writers.pace(Math.toIntExact(Math.ceilDiv(3L * clients, duration.toSeconds())), clients, (_, _) -> {
+                while (!watch.hasRun(duration)) {
+                    offer(testbed.api(), numbers.getAndIncrement());
+                }
+            });
             readers.pace(5, 5 * duration.toSeconds(), (_, due) -> {
                 testbed.api().get("/v1/namespaces");
                 reads.addSince(due);

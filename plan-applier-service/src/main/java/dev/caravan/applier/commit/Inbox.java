@@ -1,7 +1,5 @@
 package dev.caravan.applier.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.caravan.model.command.Command;
 import dev.caravan.model.command.GuardedWrite;
 import dev.caravan.model.command.NodeReport;
@@ -16,6 +14,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The commands that wait to be decided. Writes, reports and plans share the decider evenly by the records that they
@@ -23,6 +23,7 @@ import java.util.UUID;
  */
 final class Inbox {
     private static final int CAPACITY = 100_000;
+    private static final int HOLD_CHECK_MILLIS = 10;
 
     /** In the order in which ties are settled. */
     private enum Kind {
@@ -67,14 +68,16 @@ final class Inbox {
         return queued.size() + reports.size();
     }
 
-    synchronized CommandEnvelope take() throws InterruptedException {
+    /** The next command, which is no plan for as long as plans are held. */
+    synchronized CommandEnvelope take(BooleanSupplier holdPlans) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        while (size() == 0) {
-            wait();
+        Kind kind = leastServed(holdPlans);
+        while (kind == null) {
+            wait(plans.isEmpty() ? 0 : HOLD_CHECK_MILLIS);
+            kind = leastServed(holdPlans);
         }
-        Kind kind = leastServed();
         CommandEnvelope envelope = switch (kind) {
             case WRITE -> writes.remove();
             case REPORT -> reports.remove();
@@ -87,25 +90,25 @@ final class Inbox {
         return envelope;
     }
 
-    private Kind leastServed() {
+    private @Nullable Kind leastServed(BooleanSupplier holdPlans) {
         Kind least = null;
         for (Kind kind : Kind.values()) {
-            if (waits(kind) && (least == null || aheadOf(kind) < aheadOf(least))) {
+            if (waits(kind, holdPlans) && (least == null || aheadOf(kind) < aheadOf(least))) {
                 least = kind;
             }
         }
-        return requireNonNull(least);
+        return least;
     }
 
     private int aheadOf(Kind kind) {
         return ahead.getOrDefault(kind, 0);
     }
 
-    private boolean waits(Kind kind) {
+    private boolean waits(Kind kind, BooleanSupplier holdPlans) {
         return switch (kind) {
             case WRITE -> !writes.isEmpty();
             case REPORT -> reports.size() > 0;
-            case PLAN -> !plans.isEmpty();
+            case PLAN -> !plans.isEmpty() && !holdPlans.getAsBoolean();
         };
     }
 

@@ -65,7 +65,7 @@ final class Term {
         Snapshot start = cluster.replica().snapshot();
         Decider decider = new Decider(
                 start.state(), cluster.log().answersSince(start.state().time().minus(Decider.MEMORY)), quarantine);
-        Thread deciding = Thread.ofPlatform().daemon().name("decide").unstarted(() -> decide(decider));
+        Thread deciding = null;
         try (var _ = cluster.bus().subscribe(Topics.COMMANDS, inbox::offer);
                 Publisher publisher = Publisher.start(cluster, start.state());
                 NodeWatch nodes = NodeWatch.start(
@@ -82,7 +82,7 @@ final class Term {
             // Senders take this term's first commit as the sign to send again, so it is made only once they can be
             // heard.
             decide(decider, envelope(StateMachine.opening(id), start.state().time()));
-            deciding.start();
+            deciding = Thread.ofPlatform().daemon().name("decide").start(() -> decide(decider, publisher));
             Snapshot head = start;
             while (!ended) {
                 if (nodes.isCutOff()) {
@@ -110,7 +110,9 @@ final class Term {
                         pace.after(batch.commandIds().size(), batch.rows().size(), took));
             }
         } finally {
-            deciding.interrupt();
+            if (deciding != null) {
+                deciding.interrupt();
+            }
             restores.close();
         }
     }
@@ -163,10 +165,10 @@ final class Term {
         return new CommandEnvelope(UUID.randomUUID(), now.plus(CommandClient.LIFETIME), command);
     }
 
-    private void decide(Decider decider) {
+    private void decide(Decider decider, Publisher publisher) {
         try {
             while (true) {
-                decide(decider, inbox.take());
+                decide(decider, inbox.take(publisher::isBehind));
             }
         } catch (InterruptedException _) {
             LOG.debug("Term {} has ended", id);

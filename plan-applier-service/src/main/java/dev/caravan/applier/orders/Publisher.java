@@ -29,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +42,7 @@ public final class Publisher implements AutoCloseable {
     /** How many batches publishing may lag before commits wait for it. */
     private static final int MAX_LAG = 256;
 
+    private static final Duration BEHIND = Duration.ofMillis(500);
     private static final Duration RETRY = Duration.ofMillis(500);
     private static final Timer DELAY =
             Meters.timer("caravan_order_delay", "From a commit until Kafka took the last of its orders.");
@@ -54,6 +56,7 @@ public final class Publisher implements AutoCloseable {
     private final Set<String> owed = ConcurrentHashMap.newKeySet();
     private final Thread thread = Thread.ofPlatform().daemon().name("publish").unstarted(this::run);
     private volatile ClusterState ordered;
+    private volatile @Nullable Committed oldestInRound;
     private volatile ClusterState sent;
     private volatile long publishedIndex;
 
@@ -80,6 +83,13 @@ public final class Publisher implements AutoCloseable {
     /** The index up to which every order has reached Kafka. */
     public long publishedIndex() {
         return publishedIndex;
+    }
+
+    /** Whether some commit has waited so long for its orders that more placements would only add to the wait. */
+    public boolean isBehind() {
+        Committed inRound = oldestInRound;
+        Committed oldest = inRound != null ? inRound : committed.peek();
+        return oldest != null && System.nanoTime() - oldest.nanoTime() > BEHIND.toNanos();
     }
 
     public void publish(LogRecord record, ClusterState state, List<Change<?>> changes) throws InterruptedException {
@@ -133,6 +143,8 @@ public final class Publisher implements AutoCloseable {
                 // Nodes notice what they have missed at their next order or heartbeat.
                 sent = ordered;
                 LOG.error("Could not publish up to index {}", ordered.index(), failure);
+            } finally {
+                oldestInRound = null;
             }
         }
     }
@@ -142,6 +154,7 @@ public final class Publisher implements AutoCloseable {
         owed.removeAll(wholeFor);
         List<Committed> batches = new ArrayList<>();
         committed.drainTo(batches);
+        oldestInRound = batches.isEmpty() ? null : batches.getFirst();
         ClusterState before = ordered;
         ClusterState state = batches.isEmpty() ? before : batches.getLast().state();
         ordered = state;

@@ -20,6 +20,7 @@ import dev.caravan.protocol.log.CommandEnvelope;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -89,7 +90,7 @@ class DeciderTest {
         plans.forEach(inbox::offer);
         inbox.offer(register);
 
-        assertThat(List.of(inbox.take(), inbox.take(), inbox.take(), inbox.take()))
+        assertThat(List.of(next(inbox), next(inbox), next(inbox), next(inbox)))
                 .containsExactly(register, plans.get(1), plans.get(2), plans.get(0));
     }
 
@@ -101,10 +102,10 @@ class DeciderTest {
             inbox.offer(envelopeOf(StateMachine.NOTHING));
         }
         CommandEnvelope plan = envelopeOf(bench.plan(bench.register(aService("web", 1))));
-        inbox.take();
+        next(inbox);
         inbox.offer(plan);
 
-        assertThat(List.of(inbox.take(), inbox.take())).contains(plan);
+        assertThat(List.of(next(inbox), next(inbox))).contains(plan);
     }
 
     @Test
@@ -116,9 +117,26 @@ class DeciderTest {
         inbox.offer(envelopeOf(new NodeReport("oasis", "first", List.of(entry("a", 2), entry("b", 1)))));
 
         assertThat(inbox.size()).isEqualTo(2);
-        assertThat(inbox.take().command())
+        assertThat(next(inbox).command())
                 .isEqualTo(new NodeReport("oasis", "first", List.of(entry("a", 2), entry("b", 2))));
-        assertThat(inbox.take().command()).isEqualTo(ofAnother);
+        assertThat(next(inbox).command()).isEqualTo(ofAnother);
+    }
+
+    @Test
+    void heldPlansLetWritesPassAndFollowOnceReleased() throws InterruptedException {
+        Inbox inbox = new Inbox();
+        CommandEnvelope plan = envelopeOf(bench.plan(bench.register(aService("web", 1))));
+        CommandEnvelope later = envelopeOf(StateMachine.NOTHING);
+        List.of(plan, register, later).forEach(inbox::offer);
+        AtomicInteger checks = new AtomicInteger();
+
+        assertThat(List.of(inbox.take(() -> true), inbox.take(() -> true))).containsExactly(register, later);
+        assertThat(inbox.take(() -> checks.incrementAndGet() < 3)).isEqualTo(plan);
+        assertThat(checks).hasValue(3);
+    }
+
+    private static CommandEnvelope next(Inbox inbox) throws InterruptedException {
+        return inbox.take(() -> false);
     }
 
     private CommandEnvelope envelopeOf(Command command) {

@@ -31,7 +31,7 @@ public final class SteppedDecider {
 
     public void decideNext(Instant now) throws InterruptedException {
         if (inbox.size() > 0) {
-            Optional<Decider.Decided> decided = decider.decide(inbox.take(), now);
+            Optional<Decider.Decided> decided = decider.decide(inbox.take(() -> false), now);
             if (decided.isPresent()) {
                 handover.add(decided.get(), false);
             }
