@@ -19,9 +19,9 @@ final class Children implements AutoCloseable {
     private static volatile boolean exiting;
 
     private final Path directory;
-    private final boolean keep;
     private final Progress progress;
     private final Deque<ProcessHandle> started = new ArrayDeque<>();
+    private volatile boolean keep;
     private boolean closed;
 
     Children(Path parent, boolean keep, Progress progress) throws IOException {
@@ -41,6 +41,10 @@ final class Children implements AutoCloseable {
 
     Path directory() {
         return directory;
+    }
+
+    void keepDirectory() {
+        keep = true;
     }
 
     Path outputOf(String command) {

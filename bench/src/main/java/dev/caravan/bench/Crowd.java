@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,6 +13,8 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Clients that work side by side, each on a virtual thread. It counts those that fail, and remembers the first cause. */
 final class Crowd implements AutoCloseable {
+    private static final int CONNECTIONS = 256;
+
     interface Client {
         void run() throws IOException, InterruptedException;
     }
@@ -55,6 +58,19 @@ final class Crowd implements AutoCloseable {
 
     /** Sends requests on a fixed timetable, whether or not earlier ones are answered, so a stall shows in all that it delays. */
     void pace(int perSecond, long total, Request request) {
+        Semaphore connections = new Semaphore(CONNECTIONS, true);
+        arrive(perSecond, total, (number, due) -> {
+            connections.acquire();
+            try {
+                request.send(number, due);
+            } finally {
+                connections.release();
+            }
+        });
+    }
+
+    /** The same, however many are unanswered. */
+    void arrive(int perSecond, long total, Request request) {
         long start = System.nanoTime();
         add(() -> {
             for (long i = 0; i < total; i++) {

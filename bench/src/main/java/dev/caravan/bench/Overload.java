@@ -71,7 +71,7 @@ final class Overload extends Workload {
         try (Crowd writers = new Crowd();
                 Crowd readers = new Crowd()) {
             // They come over the first third, since opening every connection at once would measure only that.
-            writers.pace(Math.toIntExact(Math.ceilDiv(3L * clients, duration.toSeconds())), clients, (_, _) -> {
+            writers.arrive(Math.toIntExact(Math.ceilDiv(3L * clients, duration.toSeconds())), clients, (_, _) -> {
                 while (!watch.hasRun(duration)) {
                     offer(testbed.api(), numbers.getAndIncrement());
                 }

@@ -28,6 +28,7 @@ final class Testbed implements AutoCloseable {
     private static final Duration LONGEST_STALL = Duration.ofMinutes(3);
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
+    private static final int INTERRUPTED = 130;
     private static final int NODE_CPU = 16_000;
     private static final int NODE_MEMORY = 32_768;
 
@@ -139,6 +140,10 @@ final class Testbed implements AutoCloseable {
 
     private void requireAlive(String command, @Nullable Process process) throws IOException {
         if (process != null && !process.isAlive()) {
+            // Ctrl-C reaches the children too, and is no reason to leave anything behind.
+            if (process.exitValue() != INTERRUPTED && !Children.isExiting()) {
+                children.keepDirectory();
+            }
             List<String> said = new String(Files.readAllBytes(children.outputOf(command)), UTF_8)
                     .lines()
                     .toList();

@@ -134,7 +134,10 @@ final class Watch extends Workload {
                 allWrites.put(index, due);
                 writesOf(number % jobs).put(index, due);
             });
-            crowd.await(() -> progress.show("Reading", reads.count(), readsPerSecond * duration.toSeconds()));
+            crowd.await(() -> {
+                testbed.requireAlive();
+                progress.show("Reading", reads.count(), readsPerSecond * duration.toSeconds());
+            });
             crowd.checkNoFailure(report, "Every read and write succeeded");
         }
         report.table("Watchers")

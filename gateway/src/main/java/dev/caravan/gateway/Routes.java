@@ -85,7 +85,8 @@ class Routes {
                         RoutingRules.forwards(exchange.getRequest().getURI().getRawPath()))
                 .uri("caravan://chosen-per-request")
                 .filter(new OrderedGatewayFilter(
-                        new RateLimits(settings.readsPerSecond(), settings.writesPerSecond()), WRITE_RESPONSE - 3))
+                        new RateLimits(settings.readsPerSecond(), settings.writesPerSecond()), WRITE_RESPONSE - 4))
+                .filter(new OrderedGatewayFilter(new OpenRequests(settings.maxOpenRequests()), WRITE_RESPONSE - 3))
                 .filter(new OrderedGatewayFilter(departure, WRITE_RESPONSE - 2))
                 .filter(new OrderedGatewayFilter(new EarlyHeaders(), WRITE_RESPONSE - 1))
                 // Inside the filter that writes the answer, so that nothing is tried again once an answer has begun.
