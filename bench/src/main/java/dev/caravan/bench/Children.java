@@ -82,7 +82,11 @@ final class Children implements AutoCloseable {
             return;
         }
         closed = true;
-        progress.show("Stopping the cluster");
+        if (exiting) {
+            progress.showLast("Interrupted: stopping the cluster");
+        } else {
+            progress.show("Stopping the cluster");
+        }
         List<ProcessHandle> theirs =
                 started.stream().flatMap(ProcessHandle::children).toList();
         started.forEach(ProcessHandle::destroy);

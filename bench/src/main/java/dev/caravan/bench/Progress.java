@@ -15,6 +15,7 @@ final class Progress {
     private final PrintStream out;
     private final boolean redraws;
     private final InstantSource clock;
+    private boolean ended;
     private String step = "";
     private Instant began = Instant.EPOCH;
     private Instant lastLine = Instant.EPOCH;
@@ -42,6 +43,12 @@ final class Progress {
         draw(name, String.format(Locale.ROOT, "%s %,d of %,d", bar, done, total));
     }
 
+    /** The last step, after which the work that a signal is ending shows no more. */
+    synchronized void showLast(String name) {
+        show(name);
+        ended = true;
+    }
+
     /** A line that stays. */
     synchronized void say(String line) {
         clear();
@@ -56,6 +63,9 @@ final class Progress {
     }
 
     private synchronized void draw(String name, String detail) {
+        if (ended) {
+            return;
+        }
         Instant now = clock.instant();
         boolean begins = !name.equals(step);
         if (begins) {
