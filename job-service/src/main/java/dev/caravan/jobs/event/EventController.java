@@ -64,7 +64,14 @@ class EventController implements AutoCloseable {
         try {
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
-            new EventStream(tail, firstIndex, wanted, readmit, response.getOutputStream()).run();
+            new EventStream(
+                            tail,
+                            firstIndex,
+                            wanted,
+                            readmit,
+                            () -> maxStreams - streams.availablePermits(),
+                            response.getOutputStream())
+                    .run();
         } catch (IOException _) {
             // The client has left, or took nothing for as long as the server lets a write wait.
         } finally {

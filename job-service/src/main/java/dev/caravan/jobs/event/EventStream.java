@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import org.springframework.dao.DataAccessException;
 
@@ -22,8 +23,8 @@ import org.springframework.dao.DataAccessException;
 final class EventStream {
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
-    /** The pause after catching up, so that a busy cluster costs a stream one wake and one write for many commits. */
-    private static final Duration GATHERING = Duration.ofMillis(25);
+    private static final int LEAST_GATHERING_MILLIS = 25;
+    private static final int MOST_GATHERING_MILLIS = 500;
 
     private static final byte[] EMPTY_LINE = "{}\n".getBytes(UTF_8);
     private static final byte[] LINE_END = "]}\n".getBytes(UTF_8);
@@ -44,13 +45,20 @@ final class EventStream {
     private final long firstIndex;
     private final Predicate<Event> wanted;
     private final Runnable readmit;
+    private final IntSupplier openStreams;
     private final OutputStream out;
     private long nextHeartbeat = System.nanoTime();
     private boolean unflushed;
 
     /** {@code readmit} is run before anything is written, and ends the stream with its refusal. */
     EventStream(
-            LogTail<List<Line>> tail, long firstIndex, Predicate<Event> wanted, Runnable readmit, OutputStream out) {
+            LogTail<List<Line>> tail,
+            long firstIndex,
+            Predicate<Event> wanted,
+            Runnable readmit,
+            IntSupplier openStreams,
+            OutputStream out) {
+        this.openStreams = openStreams;
         this.reader = tail.from(firstIndex);
         this.firstIndex = firstIndex;
         this.wanted = wanted;
@@ -100,7 +108,9 @@ final class EventStream {
             out.flush();
             unflushed = false;
         }
-        Thread.sleep(GATHERING);
+        // Many commits then cost a stream one wake and one write. A millisecond for each open stream keeps them all
+        // to about a thousand writes a second.
+        Thread.sleep(Math.clamp(openStreams.getAsInt(), LEAST_GATHERING_MILLIS, MOST_GATHERING_MILLIS));
         return OptionalLong.empty();
     }
 
