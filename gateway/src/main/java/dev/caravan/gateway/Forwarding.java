@@ -23,7 +23,6 @@ import org.springframework.cloud.gateway.support.ServerWebExchangeUtils;
 import org.springframework.http.HttpMethod;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.UriUtils;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.channel.AbortedException;
 
@@ -33,18 +32,25 @@ import reactor.netty.channel.AbortedException;
  */
 final class Forwarding {
     private static final int LONGEST_PAUSE_MILLIS = 150;
-    private static final Duration LIFE_CHECK = Duration.ofSeconds(1);
 
     private final Directory directory;
     private final Clients clients;
     private final Balancer balancer;
+    private final LifeWatch lives;
     private final WebSocketRelay webSockets;
     private final Duration hold;
 
-    Forwarding(Directory directory, Clients clients, Balancer balancer, WebSocketRelay webSockets, Duration hold) {
+    Forwarding(
+            Directory directory,
+            Clients clients,
+            Balancer balancer,
+            LifeWatch lives,
+            WebSocketRelay webSockets,
+            Duration hold) {
         this.directory = directory;
         this.clients = clients;
         this.balancer = balancer;
+        this.lives = lives;
         this.webSockets = webSockets;
         this.hold = hold;
     }
@@ -110,19 +116,8 @@ final class Forwarding {
             exchange.getAttributes().put(ServerWebExchangeUtils.GATEWAY_REQUEST_URL_ATTR, URI.create(target));
             exchange.getAttributes().put(SecuredRouting.DESTINATION, destination);
             return destination instanceof Service || destination instanceof Leader
-                    ? Mono.firstWithSignal(chain.filter(exchange), failureOf(address))
+                    ? Mono.firstWithSignal(chain.filter(exchange), lives.failureOf(address))
                     : chain.filter(exchange);
-        }
-
-        /**
-         * A frozen process keeps its connections open, and with no time limit only the membership table tells it from
-         * a slow one. It must say so twice, as everyone looks failed for a moment when the database returns.
-         */
-        private Mono<Void> failureOf(String address) {
-            return Flux.interval(LIFE_CHECK)
-                    .scan(0, (times, _) -> directory.hasFailed(address) ? times + 1 : 0)
-                    .any(times -> times == 2)
-                    .flatMap(_ -> Mono.error(new IOException(address + " has failed")));
         }
 
         private boolean isConnectionTrouble(Throwable failure) {

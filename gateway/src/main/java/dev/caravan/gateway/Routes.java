@@ -22,6 +22,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
@@ -65,17 +66,29 @@ class Routes {
     }
 
     @Bean
+    LifeWatch lifeWatch(Directory directory) {
+        return new LifeWatch(directory::hasFailed);
+    }
+
+    @Bean(destroyMethod = "dispose")
+    Disposable lifeChecks(LifeWatch lives) {
+        return lives.checkEverySecond();
+    }
+
+    @Bean
     RouteLocator api(
             Directory directory,
             Clients clients,
             GatewaySettings settings,
             Departure departure,
+            LifeWatch lives,
             RegionChoice regions,
             @Value("${caravan.api.max-body-bytes:8388608}") int maxBodyBytes) {
         var forwarding = new Forwarding(
                 directory,
                 clients,
                 new Balancer(settings.breakerWindow(), settings.breakerPause()),
+                lives,
                 new WebSocketRelay(
                         Math.toIntExact(settings.maxWebsocketMessage().toBytes()), departure),
                 settings.hold());
