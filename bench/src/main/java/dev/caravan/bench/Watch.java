@@ -45,10 +45,10 @@ final class Watch extends Workload {
             names = "--writes",
             paramLabel = "N",
             description = "New versions of jobs a second (default: ${DEFAULT-VALUE}).")
-    int writesPerSecond = 20;
+    int writesPerSecond = 10;
 
     @Option(names = "--reads", paramLabel = "N", description = "Consistent reads a second (default: ${DEFAULT-VALUE}).")
-    int readsPerSecond = 200;
+    int readsPerSecond = 50;
 
     @Option(
             names = "--duration",
